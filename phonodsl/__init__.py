@@ -1,0 +1,36 @@
+"""Write, learn and compare phonotactic grammars.
+
+Each name loads its module on first use, so that a command pays only for the libraries it needs.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from phonodsl.version import VERSION as __version__
+
+_MODULES = {
+    "Corpus": "phonology.corpus",
+    "Grammar": "models.grammar",
+    "LimitError": "errors",
+    "Model": "models.model",
+    "PhonodslError": "errors",
+    "PhonodslWarning": "errors",
+    "Ratings": "phonology.corpus",
+    "learn": "models.learning",
+    "load": "models.loading",
+    "parse": "models.loading",
+    "read_corpus": "tables.corpora",
+    "read_ratings": "tables.ratings",
+}
+
+__all__ = ["__version__", *_MODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'phonodsl' has no attribute {name!r}")
+    return getattr(import_module(f"phonodsl.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,67 @@
+"""The `phonodsl` command: finds the subcommand, and turns faults into messages and exit codes."""
+
+import io
+import sys
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from phonodsl.errors import PhonodslError, PhonodslWarning
+from phonodsl.version import VERSION
+
+# Each command is the function `command` of the module of its name, listed in order of use.
+COMMANDS = (
+    *("check", "score", "explain", "audit", "classes", "fit", "learn", "train"),
+    *("evaluate", "compare", "diff", "sample", "import", "export", "fmt", "lsp"),
+    *("grammars", "data", "run", "replicate"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = "import_" if cmd_name == "import" else cmd_name
+        return import_module(f"phonodsl.cli.{module}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", PhonodslWarning)
+            warnings.showwarning = _show_warning
+            try:
+                return super().invoke(ctx)
+            except PhonodslError as error:
+                click.echo(_labelled("error", str(error)), err=True)
+                ctx.exit(1)
+
+
+def _labelled(severity: str, message: str) -> str:
+    """A located diagnostic already says what it is."""
+    return message if f" {severity}: " in message.partition("\n")[0] else f"{severity}: {message}"
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    click.echo(_labelled("warning", str(message)), err=True)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="phonodsl")
+def cli() -> None:
+    """Write, learn and compare phonotactic grammars.
+
+    Wherever a file is asked for, the name of a shipped grammar or a known data set works too,
+    and - is standard input.
+    """
+
+
+def main() -> None:
+    # IPA must survive a pipe or a console whose code page cannot spell it.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    cli(prog_name="phonodsl")

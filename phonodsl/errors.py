@@ -1,0 +1,20 @@
+"""Every fault that phonodsl reports to its user, and its one kind of warning."""
+
+import warnings
+
+
+class PhonodslError(Exception):
+    """A fault in what the user gave. The message is complete: show it as it is."""
+
+
+class LimitError(PhonodslError):
+    """Input past a stated limit. The message names the cause and the way out."""
+
+
+class PhonodslWarning(UserWarning):
+    """Something the user should know about a result, such as words that were left out."""
+
+
+def warn(message: str) -> None:
+    """Tell the user something. The command line prints it to standard error."""
+    warnings.warn(message, PhonodslWarning, stacklevel=3)

@@ -1,0 +1,1 @@
+"""Everything that scores words: grammars and the other back ends."""

@@ -1,0 +1,97 @@
+"""What every model offers, whatever its kind."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from phonodsl.errors import PhonodslError
+from phonodsl.phonology.encoding import encode
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.table import Table, to_frame
+from phonodsl.phonology.words import Words
+from phonodsl.tables.corpora import WordSource, as_corpus
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The options of `score`. Only grammars have any; see docs/commands.md."""
+
+    violations: bool = False
+    reading: str | None = None
+    threshold: float | None = None
+    temperature: float | None = None
+
+
+class Model(ABC):
+    """A trained, immutable model of which words are well formed."""
+
+    @property
+    @abstractmethod
+    def kind(self) -> str:
+        """`maxent`, `categorical`, or a back end's name such as `ngram`."""
+
+    @property
+    @abstractmethod
+    def inventory(self) -> Inventory:
+        """The segments that the model knows."""
+
+    @property
+    @abstractmethod
+    def provenance(self) -> dict[str, Any]:
+        """What it was trained on and how: `corpus`, `sha256`, `version` and its settings."""
+
+    @property
+    @abstractmethod
+    def longest(self) -> int | None:
+        """The length of its longest training word, if it was trained."""
+
+    @property
+    def parameters(self) -> int | None:
+        """The number of free parameters, for AIC and BIC, where those make sense."""
+        return None
+
+    @abstractmethod
+    def predict(self, words: Words) -> Table:
+        """`wellformedness`, and the other columns of `score` that this kind of model has."""
+
+    @abstractmethod
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model as one file, whole or not at all."""
+
+    def predict_with(self, words: Words, scoring: Scoring) -> Table:
+        """`predict`, under options that a subclass may honour."""
+        if scoring != Scoring():
+            raise PhonodslError(
+                "--violations, --as, --threshold and --temperature apply to grammars, "
+                f"and this model's kind is {self.kind}."
+            )
+        return self.predict(words)
+
+    def draw(self, n: int, seed: int, lengths: range | None = None) -> Words:
+        """Random words, for kinds that generate them; only of these `lengths`, if given."""
+        raise PhonodslError(f"A model of kind {self.kind} scores words but cannot generate them.")
+
+    def score_table(self, words: WordSource, *, unknown: str = "error", **options: Any) -> Table:
+        """`score` as plain columns."""
+        corpus = as_corpus(words)
+        encoded = encode(corpus, self.inventory, unknown)
+        scores = self.predict_with(encoded, Scoring(**options))
+        table: Table = {"form": encoded.forms}
+        rows = encoded.rows.tolist()
+        for name, cells in corpus.columns.items():
+            while name in scores or name in table:
+                name += "_input"
+            table[name] = [cells[row] for row in rows]
+        return table | scores
+
+    def score(self, words: WordSource, *, unknown: str = "error", **options: Any) -> "pd.DataFrame":
+        """One row for each word, in order, with the input's other columns kept.
+
+        `options` are the fields of `Scoring`. With `unknown="skip"`, words with a segment that
+        the model doesn't know are left out, with a warning, instead of being an error.
+        """
+        return to_frame(self.score_table(words, unknown=unknown, **options))

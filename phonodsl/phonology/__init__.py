@@ -1,0 +1,1 @@
+"""The objects of the field, as immutable plain data."""

@@ -1,0 +1,98 @@
+"""A grammar as plain data: what a `.phon` file says, with every name resolved."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from phonodsl.phonology.inventory import Inventory, SegmentSet
+from phonodsl.phonology.patterns import Pattern
+
+HARD = math.inf
+"""The weight of a `hard` constraint."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of a grammar's text, as offsets in code points."""
+
+    start: int = 0
+    end: int = 0
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """An error, warning or note about a stretch of `text`, which came from `path`."""
+
+    severity: Literal["error", "warning", "note"]
+    message: str
+    span: Span
+    text: str = field(repr=False)
+    path: Path | None = None
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Tier:
+    """A projection. `using` (feature names) and `grams` limit only the learner."""
+
+    name: str
+    members: SegmentSet
+    using: tuple[str, ...] | None = None
+    grams: int | None = None
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """A ban on a pattern or, if `required`, a demand for it. A `->` constraint is a ban.
+
+    `name` is unique in its grammar. `source` is the body, tier and conditions as written, on one
+    line. `weight` is None until one is given or fitted, and `HARD` for a hard constraint.
+    """
+
+    name: str
+    pattern: Pattern
+    tier: Tier | None = None
+    required: bool = False
+    weight: float | None = None
+    source: str = ""
+    span: Span = field(default=Span(), compare=False)
+
+    @property
+    def hard(self) -> bool:
+        return self.weight == HARD
+
+
+@dataclass(frozen=True)
+class Example:
+    """An `accept` or `reject` line with one form, or a `prefer` line with the better form first.
+
+    A form is the inventory's segments, separated by single spaces.
+    """
+
+    kind: Literal["accept", "reject", "prefer"]
+    forms: tuple[str, ...]
+    span: Span = field(default=Span(), compare=False)
+
+
+@dataclass(frozen=True)
+class Specification:
+    """Everything a grammar declares. Two are equal if they say the same, whatever their layout.
+
+    `lengths` maps a word length to its count in training, and `fitted` holds the `fitted` line's
+    settings; both are empty until the grammar is fitted. `text` is the source, in NFC with `\\n`
+    line ends, which every span points into.
+    """
+
+    inventory: Inventory
+    constraints: tuple[Constraint, ...] = ()
+    tiers: tuple[Tier, ...] = ()
+    classes: Mapping[str, SegmentSet] = field(default_factory=dict)
+    examples: tuple[Example, ...] = ()
+    metadata: tuple[tuple[str, str], ...] = ()
+    lengths: Mapping[int, float] = field(default_factory=dict)
+    fitted: Mapping[str, str | float] = field(default_factory=dict)
+    text: str = field(default="", compare=False, repr=False)
+    path: Path | None = field(default=None, compare=False)
+    warnings: tuple[Diagnostic, ...] = field(default=(), compare=False, repr=False)

@@ -1,0 +1,3 @@
+"""The release number, which fitted grammars and saved models record."""
+
+VERSION = "0.1.0"

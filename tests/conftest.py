@@ -1,0 +1,34 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from phonodsl.cli.main import cli
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of published corpora, grammars and peers' outputs, which we may not ship."""
+    folder = os.environ.get("PHONODSL_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("set PHONODSL_REFERENCE_DATA to the folder of reference data")
+    assert Path(folder).is_dir(), f"PHONODSL_REFERENCE_DATA is not a folder: {folder}"
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def run():
+    """Run a command in this process: `run("score", model, words).stdout`."""
+
+    def run(*arguments, status=0, stdin=None):
+        arguments = [str(argument) for argument in arguments]
+        result = CliRunner().invoke(cli, arguments, input=stdin, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
