@@ -1,9 +1,18 @@
 """Word lists and ratings as the user gave them, before any inventory is applied."""
 
-from collections.abc import Mapping, Sequence
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from phonodsl.phonology.arrays import Floats
+
+# Soft hyphens, zero-width characters and writing-direction marks come along with pasted text.
+_INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
+_SPACES = "\t\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+_UNTIDY = re.compile(f"[{_INVISIBLE}{_SPACES}]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +38,9 @@ class Corpus(Sequence[str]):
     def __getitem__(self, row):  # type: ignore[no-untyped-def]
         return self.forms[row]
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.forms)
+
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
@@ -43,3 +55,21 @@ class Ratings:
     responses: Sequence[Floats] = field(repr=False)
     n: Floats | None = field(default=None, repr=False)
     groups: Sequence[str] | None = field(default=None, repr=False)
+
+
+def tidy_forms(forms: Sequence[str]) -> list[str]:
+    r"""Each form in NFC, with single spaces and nothing invisible.
+
+    >>> tidy_forms([" b  l\xa0a\u0303\u200b", "p"])
+    ['b l ã', 'p']
+    """
+    # One pass over all the forms at once is several times faster than a pass over each.
+    text = "\n".join(forms)
+    if text.count("\n") >= len(forms):
+        text = "\n".join(form.replace("\n", " ") for form in forms)
+    for character in set(_UNTIDY.findall(text)):
+        text = text.replace(character, " " if character in _SPACES else "")
+    while "  " in text:
+        text = text.replace("  ", " ")
+    text = text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
+    return unicodedata.normalize("NFC", text).split("\n") if forms else []

@@ -1,0 +1,1 @@
+"""The grammars and data sets that can be asked for by name."""

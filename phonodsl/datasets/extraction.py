@@ -1,0 +1,90 @@
+"""Making one corpus from another: its onsets, rimes, codas or a tier, with or without stress."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from phonodsl.errors import PhonodslError, warn
+from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.encoding import encode, infer_inventory
+from phonodsl.phonology.inventory import Inventory, SegmentSet
+from phonodsl.phonology.lookalikes import without_stress_digit
+from phonodsl.phonology.syllables import PARTS, project, vowels_of, word_part
+from phonodsl.phonology.words import EMPTY_WORD, Words
+from phonodsl.tables.corpora import WordSource, as_corpus
+
+TIERS = ("vowels", "consonants")
+
+
+def extract(
+    words: WordSource,
+    part: str | SegmentSet | None = None,
+    *,
+    inventory: Inventory | None = None,
+    strip_stress: bool = False,
+    min_count: float = 0,
+    unknown: str = "error",
+) -> Corpus:
+    """Each distinct part of the words with its total count, commonest first.
+
+    `part` is `onset`, `rime`, `coda`, `vowels`, `consonants`, a tier's segments, or None for whole
+    words. A word with no vowel has no onset, rime or coda, and is left out with a warning.
+
+    >>> onsets = extract(["B L IH1 K", "B L AE1 K", "AE1 T"], "onset")
+    >>> list(onsets), onsets.counts.tolist()
+    (['B L', '∅'], [2.0, 1.0])
+    """
+    corpus = as_corpus(words)
+    if strip_stress:
+        corpus = _unstressed(corpus)
+    inventory = inventory or infer_inventory(corpus)
+    parts = encode(corpus, inventory, unknown)
+    if isinstance(part, str):
+        parts = _by_vowels(parts, inventory, part, corpus)
+    elif part is not None:
+        parts = project(parts, inventory, frozenset(part))
+
+    totals: dict[str, float] = defaultdict(float)
+    for form, count in zip(parts.forms, parts.counts.tolist(), strict=True):
+        totals[form] += count
+    kept = [form for form in totals if totals[form] >= min_count]
+    if not kept:
+        raise PhonodslError(f"Nothing in {corpus.source} has a count of {min_count:g} or more.")
+    kept.sort(key=lambda form: (-totals[form], form))
+    counts = [totals[form] for form in kept]
+    columns = {"count": [repr(count).removesuffix(".0") for count in counts]}
+    return Corpus(kept, np.array(counts), range(1, len(kept) + 1), columns, corpus.source)
+
+
+def _unstressed(corpus: Corpus) -> Corpus:
+    """Without the IPA's stress marks, and without the digit in `AH0` or `a1`."""
+    symbols = {symbol for form in corpus for symbol in form.split(" ")}
+    plain = {
+        symbol: without_stress_digit(symbol).replace("ˈ", "").replace("ˌ", "") for symbol in symbols
+    }
+    forms = [" ".join(filter(None, map(plain.get, form.split(" ")))) for form in corpus]
+    return replace(corpus, forms=[form or EMPTY_WORD for form in forms])
+
+
+def _by_vowels(words: Words, inventory: Inventory, part: str, corpus: Corpus) -> Words:
+    if part not in (*PARTS, *TIERS):
+        raise PhonodslError(f"Unknown part {part!r}: choose {', '.join((*PARTS, *TIERS))}.")
+    vowels = vowels_of(inventory)
+    nuclei = project(words, inventory, vowels)
+    if not nuclei.lengths.any():
+        raise PhonodslError(
+            f"{corpus.source} has no vowels that can be told by their spelling. With --features, "
+            "give a grammar or a table that has the feature syllabic."
+        )
+    if part in TIERS:
+        return (
+            nuclei if part == "vowels" else project(words, inventory, inventory.everything - vowels)
+        )
+    if len(lacking := np.flatnonzero(nuclei.lengths == 0)):
+        warn(
+            f"{corpus.source}: left out {len(lacking):,} of {len(words):,} words, which have no "
+            f"vowel. The first is {words.forms[lacking[0]]}, on line "
+            f"{corpus.lines[words.rows[lacking[0]]]}."
+        )
+    return word_part(words.take(np.flatnonzero(nuclei.lengths)), inventory, part)

@@ -1,0 +1,203 @@
+"""From the forms that users write to an inventory's numbered segments."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import repeat
+
+import numpy as np
+
+from phonodsl.errors import LimitError, PhonodslError, warn
+from phonodsl.phonology import arpabet
+from phonodsl.phonology.arrays import Ints
+from phonodsl.phonology.corpus import Corpus, tidy_forms
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.lookalikes import TIE_BARS
+from phonodsl.phonology.unknown import describe_unknown, is_diacritic
+from phonodsl.phonology.words import EMPTY_WORD, Words
+
+MAX_WORD_SEGMENTS = 1_000
+MAX_INFERRED_SEGMENTS = 1_000
+
+_WORDS_AT_ONCE = 20_000
+_END, _UNKNOWN = -1, -2
+
+
+def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Words:
+    """The corpus's words as codes, with aliases resolved.
+
+    Where no word has a space, words are split by the inventory, longest segment first. A word
+    with a symbol outside the inventory is an error; `unknown="skip"` leaves it out with a warning.
+
+    >>> corpus = Corpus(["ts'i", "tsi"], np.ones(2), [1, 2])
+    >>> encode(corpus, Inventory(("t", "s", "ts", "ts'", "i"))).forms
+    ["ts' i", 'ts i']
+    """
+    if unknown not in ("error", "skip"):
+        raise PhonodslError(f"unknown is 'error' or 'skip', not {unknown!r}.")
+    spaced = is_spaced(corpus.forms)
+    if not spaced:
+        _warn_of_untied_affricates(corpus, inventory)
+    forms: list[str] = []
+    pieces = []
+    for start in range(0, len(corpus) or 1, _WORDS_AT_ONCE):
+        batch = corpus.forms[start : start + _WORDS_AT_ONCE]
+        _check_characters(corpus, start, batch)
+        spelled, piece = _encode_batch(batch, inventory, spaced)
+        forms += spelled
+        pieces.append(piece)
+    marked = np.concatenate(pieces)
+    ends = np.flatnonzero(marked == _END)
+    lengths = ends.copy()
+    lengths[1:] -= ends[:-1] + 1
+    if lengths.max(initial=0) > MAX_WORD_SEGMENTS:
+        raise _too_long(corpus, int(lengths.argmax()))
+    codes = marked[marked != _END].astype(np.intp)
+    words = Words(forms, codes, lengths, corpus.counts, np.arange(len(forms)))
+    if codes.min(initial=0) != _UNKNOWN:
+        return words
+
+    faulty = np.zeros(len(words), dtype=bool)
+    faulty[np.searchsorted(ends, np.flatnonzero(marked == _UNKNOWN))] = True
+    rows = np.flatnonzero(faulty).tolist()
+    symbols = ((row, _split(corpus.forms[row], inventory, spaced)) for row in rows)
+    details = describe_unknown(corpus, inventory, symbols, spaced)
+    share = f"{len(rows):,} of {len(words):,} words"
+    if unknown == "skip" and not faulty.all():
+        warn(f"{corpus.source}: left out {share}, for symbols not in the inventory:\n{details}")
+        return words.take(np.flatnonzero(~faulty))
+    subject = "the word has" if len(words) == 1 else f"{share} {'have' if rows[1:] else 'has'}"
+    way_out = "" if faulty.all() else "\nTo go on without these words, use --unknown skip."
+    raise PhonodslError(
+        f"{corpus.source}: {subject} symbols that are not in the inventory:\n{details}{way_out}"
+    )
+
+
+def split_form(form: str, inventory: Inventory) -> list[str]:
+    """One word's segments.
+
+    >>> split_form("t͡ʃip", Inventory(("t", "t͡ʃ", "i", "p")))
+    ['t͡ʃ', 'i', 'p']
+    """
+    forms = [tidy_forms([form])[0] or EMPTY_WORD]
+    words = encode(Corpus(forms, np.ones(1), [1], source=f'"{forms[0][:60]}"'), inventory)
+    return [inventory.segments[code] for code in words.codes.tolist()]
+
+
+def is_spaced(forms: Sequence[str]) -> bool:
+    """Whether spaces part the segments: they do if any word has one."""
+    return any(" " in form for form in forms)
+
+
+def infer_inventory(corpus: Corpus) -> Inventory:
+    """The segments that the corpus uses, sorted, for a model that is given no inventory.
+
+    Where no word has a space, each word is a segment if all are ARPAbet symbols. Otherwise each
+    letter is one, with its diacritics and what a tie bar joins to it, and a warning says so.
+
+    >>> infer_inventory(Corpus(["CH", "S", "∅"], np.ones(3), [1, 2, 3])).segments
+    ('CH', 'S')
+    """
+    forms = set(corpus.forms) - {EMPTY_WORD}
+    segments: set[str] = set()
+    if is_spaced(corpus.forms):
+        for form in forms:
+            segments.update(form.split(" "))
+        if EMPTY_WORD in segments:
+            row = next(row for row, form in enumerate(corpus) if EMPTY_WORD in form != EMPTY_WORD)
+            raise PhonodslError(
+                f"{corpus.source}, line {corpus.lines[row]}: {EMPTY_WORD} is the empty word, and "
+                "can't be part of another."
+            )
+    elif forms <= arpabet.SEGMENTS:
+        segments = forms
+    else:
+        segments = _letters("\n".join(forms))
+        if segments != forms:
+            warn(
+                f"{corpus.source}: no word has a space and no inventory was given, so each letter, "
+                "with its diacritics, is taken as a segment. If a digraph such as ts or CH is one "
+                "segment, put spaces between segments, or give an inventory with --features."
+            )
+    if not segments:
+        raise PhonodslError(f"{corpus.source} has no segments to make an inventory from.")
+    if len(segments) > MAX_INFERRED_SEGMENTS:
+        raise LimitError(
+            f"{corpus.source} has {len(segments):,} different segments, more than the limit of "
+            f"{MAX_INFERRED_SEGMENTS:,}. Does every word have spaces between its segments?"
+        )
+    return Inventory(tuple(sorted(segments)))
+
+
+def _letters(text: str) -> set[str]:
+    marks = re.escape("".join(filter(is_diacritic, set(text))) + TIE_BARS)
+    return set(re.findall(f".(?:[{TIE_BARS}].|[{marks}])*", text))
+
+
+def _encode_batch(
+    forms: Sequence[str], inventory: Inventory, spaced: bool
+) -> tuple[list[str], Ints]:
+    """The canonical forms, and their codes with `_END` after each word."""
+    written = ["" if form == EMPTY_WORD else form for form in forms]
+    written.append("")
+    if spaced:
+        symbols = list(filter(None, " \n ".join(written).split(" ")))
+    else:
+        symbols = _splitter(tuple(inventory.codes)).findall("\n".join(written))
+    lookup = inventory.codes | {"\n": _END}
+    codes = np.fromiter(map(lookup.get, symbols, repeat(_UNKNOWN)), np.int32, len(symbols))
+    if inventory.aliases and not inventory.aliases.keys().isdisjoint(symbols):
+        symbols = list(map(inventory.aliases.get, symbols, symbols))
+    elif spaced:
+        return list(forms), codes
+    return [form.strip(" ") or EMPTY_WORD for form in " ".join(symbols).split("\n")[:-1]], codes
+
+
+def _split(form: str, inventory: Inventory, spaced: bool) -> list[str]:
+    return form.split(" ") if spaced else _splitter(tuple(inventory.codes)).findall(form)
+
+
+@lru_cache(maxsize=16)
+def _splitter(spellings: tuple[str, ...]) -> re.Pattern[str]:
+    """Matches the longest spelling, or else one character."""
+    longer = sorted((spelling for spelling in spellings if spelling[1:]), key=len, reverse=True)
+    return re.compile("|".join([*map(re.escape, longer), "."]), re.DOTALL)
+
+
+@lru_cache(maxsize=16)
+def _untied(spellings: tuple[str, ...]) -> dict[str, str]:
+    """Each tied segment under its spelling without the bar, where that reads as other segments."""
+    untied = {re.sub(f"[{TIE_BARS}]", "", spelling): spelling for spelling in spellings}
+    return {
+        plain: tied
+        for plain, tied in untied.items()
+        if plain
+        and plain not in spellings
+        and set(_splitter(spellings).findall(plain)) <= {*spellings}
+    }
+
+
+def _warn_of_untied_affricates(corpus: Corpus, inventory: Inventory) -> None:
+    untied = _untied(tuple(inventory.codes))
+    text = "\n".join(corpus.forms) if untied else ""
+    for plain, tied in untied.items():
+        if plain in text:
+            line = corpus.lines[text.count("\n", 0, text.index(plain))]
+            warn(
+                f"{corpus.source}, line {line}: {plain} has no tie bar, so it is not read as the "
+                f"segment {tied}. If it should be, add to the grammar: alias {plain} = {tied}"
+            )
+
+
+def _check_characters(corpus: Corpus, start: int, batch: Sequence[str]) -> None:
+    """Refuse a whole file on one line before splitting it takes any memory."""
+    longest = max(batch, key=len, default="")
+    if len(longest) > 50 * MAX_WORD_SEGMENTS:
+        raise _too_long(corpus, start + batch.index(longest))
+
+
+def _too_long(corpus: Corpus, row: int) -> LimitError:
+    return LimitError(
+        f"{corpus.source}, line {corpus.lines[row]}: this word is longer than the limit of "
+        f"{MAX_WORD_SEGMENTS:,} segments. Put each word on a line of its own."
+    )

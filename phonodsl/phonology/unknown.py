@@ -1,0 +1,115 @@
+"""Telling the user which of their symbols an inventory lacks, and how to mend each."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.lookalikes import TIE_BARS, lookalike, without_stress_digit
+from phonodsl.phonology.words import EMPTY_WORD
+
+_MAX_LISTED = 20
+_MAX_SEARCHES = 2_000
+_SAMPLE_ROWS = 50
+_STRESS_MARKS = "ˈˌ"
+
+
+def is_diacritic(character: str) -> bool:
+    """Whether the character belongs to the letter before it. Stress marks don't."""
+    modifies = unicodedata.category(character) in ("Mn", "Mc", "Me", "Lm", "Sk")
+    return (modifies and character not in _STRESS_MARKS) or character == ":"
+
+
+def describe_unknown(
+    corpus: Corpus, inventory: Inventory, words: Iterable[tuple[int, list[str]]], spaced: bool
+) -> str:
+    """A line for each unknown symbol in these rows, then any advice about the whole file."""
+    counts: Counter[str] = Counter()
+    first_rows: dict[str, int] = {}
+    whole = _joiner(inventory)
+    for row, symbols in words:
+        covered = -1
+        for at, symbol in enumerate(symbols):
+            if symbol in inventory.codes or at == covered:
+                continue
+            if not spaced:
+                after = "".join(symbols[at + 1 : at + 2])
+                before, symbol, after = whole(symbols[at - 1] if at else "", symbol, after)
+                symbol, covered = before + symbol + after, at + bool(after)
+            counts[symbol] += 1
+            first_rows.setdefault(symbol, row)
+
+    lines = []
+    for symbol, count in counts.most_common(_MAX_LISTED):
+        place = f"line {corpus.lines[first_rows[symbol]]}"
+        seen = f"once, on {place}" if count == 1 else f"{count:,} times, first on {place}"
+        lines.append(f"  {_printable(symbol)}  ({seen}){_fix(symbol, inventory, spaced)}")
+    if len(counts) > _MAX_LISTED:
+        lines.append(f"  and {len(counts) - _MAX_LISTED:,} more")
+    return "\n".join([*lines, *_advice(corpus, inventory, counts)])
+
+
+def _joiner(inventory: Inventory) -> Callable[[str, str, str], tuple[str, str, str]]:
+    """In an unspaced word a stray character is often part of a symbol: the `:` of `a:`."""
+    searches = iter(range(_MAX_SEARCHES))
+
+    @cache
+    def whole(before: str, stray: str, after: str) -> tuple[str, str, str]:
+        if stray in TIE_BARS:
+            return before, stray, after
+        if next(searches, None) is not None:
+            for parts in ((before, stray, ""), ("", stray, after)):
+                if "".join(parts) != stray and lookalike("".join(parts), inventory.codes):
+                    return parts
+        return before if is_diacritic(stray) and before in inventory.codes else "", stray, ""
+
+    return whole
+
+
+def _printable(symbol: str) -> str:
+    return "".join(
+        character if character.isprintable() else f"<U+{ord(character):04X}>"
+        for character in symbol[:30]
+    ) + "…" * (len(symbol) > 30)
+
+
+def _fix(symbol: str, inventory: Inventory, spaced: bool) -> str:
+    if meant := lookalike(symbol, inventory.codes):
+        meant = inventory.aliases.get(meant, meant)
+        return (
+            f": did you mean {meant}? Respell it, or add to the grammar: "
+            f"alias {_declarable(symbol)} = {_declarable(meant)}"
+        )
+    if symbol == EMPTY_WORD:
+        return ": this is the empty word, and can't be part of another"
+    if symbol in ("Ø", "⌀"):
+        return f": the empty word is {EMPTY_WORD} (U+2205)"
+    if symbol == "#":
+        return ": write words without their boundaries"
+    if symbol.isdecimal() and spaced:
+        return ": if this is a count, put a tab or a comma before it"
+    longest_first = sorted(inventory.codes, key=len, reverse=True)
+    if spaced and re.fullmatch(f"(?>{'|'.join(map(re.escape, longest_first))})+", symbol):
+        return ": put spaces between its segments, since other words have them"
+    return ""
+
+
+def _declarable(segment: str) -> str:
+    """The segment as an `alias` line must spell it."""
+    if re.search(r'[,"#]|//', segment) or segment in ("+", "-", "=", "else", "end"):
+        return '"' + segment.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return segment
+
+
+def _advice(corpus: Corpus, inventory: Inventory, counts: Counter[str]) -> Iterator[str]:
+    if any(without_stress_digit(symbol) in inventory.codes for symbol in counts):
+        yield "To take the stress digits off a corpus: phonodsl data extract CORPUS --strip-stress"
+    for name, cells in corpus.columns.items():
+        symbols = " ".join(cells[:_SAMPLE_ROWS]).split()
+        if len(symbols) > len(cells[:_SAMPLE_ROWS]) and inventory.codes.keys() >= set(symbols):
+            yield f"The column '{name}' fits the inventory. To read that one: --column {name}"
+    if len(corpus) > 2 and corpus.sha256 and counts == Counter([corpus.forms[0]]):
+        yield "If the first line is a header, name the column of words with --column."

@@ -1,0 +1,187 @@
+"""Word lists, from files and from Python."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from phonodsl.datasets.locate import locate, names_a_file
+from phonodsl.errors import PhonodslError
+from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.corpus import Corpus, Ratings, tidy_forms
+from phonodsl.phonology.words import EMPTY_WORD
+from phonodsl.tables import cmu
+from phonodsl.tables.features import is_feature_table
+from phonodsl.tables.files import Source, decode, name_of, read_bytes
+from phonodsl.tables.grid import (
+    EXCEL_ERRORS,
+    Grid,
+    excel_damage,
+    is_workbook,
+    parse_grid,
+    shown,
+    split_text,
+)
+from phonodsl.tables.headers import COUNT_NAMES, WordTable, headed_table, is_numeric, word_table
+from phonodsl.tables.numbers import read_numbers
+
+WordSource = Corpus | Ratings | Source | Mapping[str, float] | Iterable[Any]
+"""Whatever `as_corpus` takes."""
+
+MAX_COUNT = 1e15
+
+_GRAMMAR_LINE = re.compile(
+    r'^(?:phon \d+$|features from \S|constraint \S+: |title ")', re.MULTILINE
+)
+_ORDER = "Are the arguments in the wrong order? The grammar or model comes first."
+
+
+def read_corpus(source: Source, *, column: str | None = None, sheet: str | None = None) -> Corpus:
+    """Read a word list from a file, from a known data set, or from standard input (`-`).
+
+    `column` names the column that holds the words, and `sheet` a workbook's sheet.
+
+    >>> corpus = read_corpus("scholes1966", column="word")
+    >>> len(corpus), corpus[0], corpus.columns["yes"][0]
+    (61, 'G R AH N', '33')
+    """
+    return _corpus(*read_word_table(source, column, sheet))
+
+
+def as_corpus(words: WordSource) -> Corpus:
+    """Words in any shape that Python code holds them in.
+
+    That is a corpus, ratings, a path, a DataFrame, a mapping from forms to counts, or an iterable
+    of words, each a string or a sequence of segments. A bare string is a file or data set if it
+    names one or looks like a file's name, and otherwise one word.
+
+    >>> list(as_corpus(["b l", ("b", "n"), ""])), list(as_corpus("b l"))
+    (['b l', 'b n', '∅'], ['b l'])
+    """
+    if isinstance(words, Corpus):
+        return words
+    if isinstance(words, Ratings):
+        return words.items
+    if isinstance(words, PathLike) or (isinstance(words, str) and names_a_file(words)):
+        return read_corpus(words)
+    if is_frame(words):
+        return _corpus(frame_table(words, "words"))
+    if isinstance(words, bytes) or not isinstance(words, Iterable):
+        raise PhonodslError(f"Expected words, but got {type(words).__name__}. {_ORDER}")
+
+    listed = [words] if isinstance(words, str) else words
+    forms = tidy_forms([word if type(word) is str else _spelled(word) for word in listed])
+    if not all(forms):
+        forms = [form or EMPTY_WORD for form in forms]
+    lines = range(1, len(forms) + 1)
+    if not isinstance(words, Mapping):
+        return Corpus(forms, np.ones(len(forms)), lines)
+    cells = list(map(str, words.values()))
+    counts = _counts(Grid("words", [forms, cells], lines, [2] * len(forms)), cells)
+    return Corpus(forms, counts, lines, {"count": cells})
+
+
+def read_word_table(source: Source, column: str | None, sheet: str | None) -> tuple[WordTable, str]:
+    """A file of words parted into named columns, and the file's checksum."""
+    if not isinstance(source, str | PathLike):
+        raise PhonodslError(f"Expected the name of a file, but got {type(source).__name__}.")
+    path, name = locate(source), name_of(source)
+    data = read_bytes(path)
+    checksum = hashlib.sha256(data).hexdigest()
+    if data[8:10] == b'{"' and data[4:8] == bytes(4):  # How a safetensors file starts.
+        raise PhonodslError(f"{name} is a trained model, not a list of words. {_ORDER}")
+    if is_workbook(data) or sheet is not None:
+        grid = parse_grid(data, name, sheet)
+    else:
+        text = decode(data, name)
+        if os.fspath(path).endswith(".phon") or _GRAMMAR_LINE.search(text[:10_000]):
+            raise PhonodslError(f"{name} is a grammar, not a list of words. {_ORDER}")
+        if column in (None, "form") and cmu.is_dictionary(text):
+            return cmu.dictionary_table(text, name), checksum
+        grid = split_text(text, name)
+    if column is None and is_feature_table(grid):
+        raise PhonodslError(f"{name} is a feature table, not a list of words. {_ORDER}")
+    return word_table(grid, column), checksum
+
+
+def is_frame(value: object) -> bool:
+    """Whether this is a DataFrame, without loading pandas to ask."""
+    return hasattr(value, "columns") and hasattr(value, "iloc")
+
+
+def frame_table(frame: Any, name: str) -> WordTable:
+    """A DataFrame as if it had been read from a file, its rows numbered from 1."""
+    header = list(map(str, frame.columns))
+    columns = [
+        [
+            "" if missing else _spelled(cell) if isinstance(cell, list | tuple) else str(cell)
+            for cell, missing in zip(cells.tolist(), cells.isna().tolist(), strict=True)
+        ]
+        for _, cells in frame.items()
+    ]
+    body = Grid(name, columns, range(1, len(frame) + 1), [len(header)] * len(frame))
+    return headed_table(body, header, None, len(header))
+
+
+def forms_of(table: WordTable) -> list[str]:
+    """The table's words, tidied and checked."""
+    body, cells = table.body, table.body.columns[table.words]
+    forms = tidy_forms(cells)
+    if not all(forms):
+        raise body.fault(forms.index(""), f"this row has no word. The empty word is {EMPTY_WORD}.")
+    text = "".join(cells)
+    if "#" in text and (damaged := EXCEL_ERRORS.intersection(forms)):
+        row = min(map(forms.index, damaged))
+        raise body.fault(row, excel_damage(forms[row]))
+    if "\n" in text:
+        row = next(row for row, cell in enumerate(cells) if "\n" in cell)
+        raise body.fault(row, "this word runs over several lines. Is a quotation mark astray?")
+    return forms
+
+
+def _corpus(table: WordTable, checksum: str = "") -> Corpus:
+    body, names = table.body, list(table.names)
+    forms = forms_of(table)
+    counted = table.find(*COUNT_NAMES)
+    after = table.words + 1
+    if not table.has_header and after < len(names) and is_numeric(body.columns[after]):
+        names[after] = "count"
+        counts = _counts(body, [cell or "1" for cell in body.columns[after]])
+    else:
+        counts = np.ones(len(forms)) if counted is None else _counts(body, body.columns[counted])
+    columns = {name: body.columns[at] for at, name in enumerate(names) if at != table.words}
+    return Corpus(forms, counts, body.lines, columns, body.source, checksum)
+
+
+def _counts(body: Grid, cells: list[str]) -> Floats:
+    counts = read_numbers(body, cells, "count", large=True)
+    faults = (
+        (np.isnan(counts), "this row has no count. Give it one, or rename the column."),
+        (counts < 0, "the count {} is negative."),
+        (counts > MAX_COUNT, f"the count {{}} is above the limit of {MAX_COUNT:.0e}."),
+    )
+    for faulty, message in faults:
+        if faulty.any():
+            row = int(faulty.argmax())
+            raise body.fault(row, message.format(shown(cells[row])))
+    return counts
+
+
+def _spelled(word: object) -> str:
+    if isinstance(word, str | Integral):
+        return str(word)
+    if isinstance(word, Iterable) and not isinstance(word, bytes):
+        segments = list(word)
+        if all(isinstance(segment, str) for segment in segments):
+            return " ".join(segments)
+    advice = ""
+    if isinstance(word, float):
+        advice = " pandas reads the words NA, nan and null as missing: pass keep_default_na=False."
+    raise PhonodslError(
+        f"A word is a string or a sequence of segments, but one is {shown(repr(word))}.{advice}"
+    )

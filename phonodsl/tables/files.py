@@ -1,0 +1,147 @@
+"""The one way in which every file is read, and the one way in which every file is written."""
+
+import codecs
+import gzip
+import os
+import re
+import shutil
+import sys
+import unicodedata
+import zlib
+from contextlib import nullcontext
+from os import PathLike
+from pathlib import Path
+
+from phonodsl.errors import LimitError, PhonodslError
+
+Source = str | PathLike[str]
+"""A path, or `-` for standard input or output."""
+
+MAX_FILE_BYTES = 100_000_000
+
+_LINE_ENDS = ("\r\n", "\r", "\x85", "\u2028", "\u2029")
+_ZERO_WIDTH = "\u200b\u2060\ufeff"
+_CONTROL_CODES = [chr(code) for code in (*range(9), *range(14, 27), *range(28, 32))]
+_SAVE_AS_UTF8 = 'Save it as UTF-8; in Excel, choose "CSV UTF-8" or .xlsx.'
+
+
+def name_of(source: Source) -> str:
+    """What messages call the file."""
+    return "standard input" if os.fspath(source) == "-" else os.fspath(source)
+
+
+def read_bytes(source: Source, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The file's contents, unpacked if its name ends in `.gz`."""
+    path, name = os.fspath(source), name_of(source)
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long.
+        raise PhonodslError(f"{name} is a folder, not a file.")
+    opener = gzip.open if path.endswith(".gz") else open
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else opener(path, "rb") as file:
+            data = file.read(limit + 1)
+    except FileNotFoundError:
+        raise PhonodslError(f"There is no file {name}.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise PhonodslError(f"{name} is damaged, or is not a gzip file.") from None
+    except (OSError, ValueError) as error:
+        raise PhonodslError(f"Cannot read {name}: {_reason(error)}.") from None
+    if len(data) > limit:
+        raise LimitError(
+            f"{name} is larger than the limit of {limit // 10**6:,} MB. "
+            "Split it, or list each word once with its count."
+        )
+    return data
+
+
+def read_text(source: Source) -> str:
+    """The file's text: see `decode`."""
+    return decode(read_bytes(source), name_of(source))
+
+
+def decode(data: bytes, name: str) -> str:
+    r"""UTF-8, or UTF-16 with its byte-order mark, as NFC text whose lines end in `\n`.
+
+    No other encoding is guessed at: a wrong guess would turn one IPA symbol into another.
+
+    >>> decode("a\u0303\r\nʃ".encode("utf-16"), "words.txt")
+    'ã\nʃ'
+    """
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8")
+    except UnicodeDecodeError as error:
+        if b"\0" in data:
+            raise _not_text(name) from None
+        line = len(re.findall(rb"\r\n?|\n", data[: error.start])) + 1
+        raise PhonodslError(
+            f"{name}, line {line}: the encoding is not UTF-8, so its symbols can't be read with "
+            f"confidence. {_SAVE_AS_UTF8}"
+        ) from None
+    if any(code in text for code in _CONTROL_CODES):
+        raise _not_text(name)
+    return plain_text(text)
+
+
+def plain_text(text: str) -> str:
+    """The text in NFC, with one kind of line end and no zero-width spaces or byte-order marks."""
+    for line_end in _LINE_ENDS:
+        text = text.replace(line_end, "\n")
+    for character in _ZERO_WIDTH:
+        text = text.replace(character, "")
+    return unicodedata.normalize("NFC", text)
+
+
+def write_file(path: Source, content: str | bytes) -> None:
+    """Write the file whole or not at all. Text is written as UTF-8."""
+    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    if os.fspath(path) == "-":
+        sys.stdout.flush()
+        # Unbuffered output may take only a part at a time.
+        remaining = memoryview(data)
+        while remaining:
+            remaining = remaining[sys.stdout.buffer.write(remaining) :]
+        sys.stdout.buffer.flush()
+        return
+    target = Path(path)
+    try:
+        if target.is_dir():
+            raise PhonodslError(f"Cannot write {path}: it is a folder.")
+        if not target.parent.is_dir():
+            raise PhonodslError(f"Cannot write {path}: there is no folder {target.parent}.")
+        if target.exists() and not target.is_file():
+            target.write_bytes(data)  # A device or a pipe must not be replaced by a file.
+        else:
+            _replace(Path(os.path.realpath(target)), data)
+    except BrokenPipeError:
+        raise
+    except (OSError, ValueError) as error:
+        raise PhonodslError(f"Cannot write {path}: {_reason(error)}.") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    """Write a draft beside the target, then rename it, which is atomic."""
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError("it is read-only")
+    draft = target.with_name(f".phonodsl-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _reason(error: Exception) -> str:
+    reason = getattr(error, "strerror", None) or str(error)
+    locked = isinstance(error, PermissionError) and os.name == "nt"
+    return reason[:1].lower() + reason[1:] + (" (is it open in Excel?)" if locked else "")
+
+
+def _not_text(name: str) -> PhonodslError:
+    return PhonodslError(
+        f"{name} is a binary file, or text in an encoding that can't be read. {_SAVE_AS_UTF8}"
+    )

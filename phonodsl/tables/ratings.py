@@ -1,0 +1,141 @@
+"""Human judgments: a word list with a rating or a group for each word."""
+
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from phonodsl.errors import PhonodslError, warn
+from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.corpus import Corpus, Ratings
+from phonodsl.tables.corpora import forms_of, frame_table, is_frame, read_word_table
+from phonodsl.tables.files import Source
+from phonodsl.tables.grid import Grid, shown
+from phonodsl.tables.headers import WordTable, is_numeric, listed_columns
+from phonodsl.tables.numbers import read_numbers
+
+MAX_RATING = 1e15
+
+
+def read_ratings(
+    source: Source,
+    *,
+    column: str | None = None,
+    sheet: str | None = None,
+    rating: str | None = None,
+) -> Ratings:
+    """Read judgments from a file, from a known data set, or from standard input (`-`).
+
+    `column` names the column of words, `rating` that of ratings, and `sheet` a workbook's sheet.
+    Several rows for one word are several responses. Words that have only a `group` get NaN.
+
+    >>> ratings = read_ratings("scholes1966")
+    >>> ratings.items[0], float(ratings.values[0]), ratings.groups[0]
+    ('G R', 1.0, 'attested')
+    """
+    table, checksum = read_word_table(source, column, sheet)
+    return _ratings(table, rating, checksum)
+
+
+def as_ratings(ratings: Any) -> Ratings:
+    """Ratings as they are, or from a path, a data set's name or a DataFrame."""
+    if isinstance(ratings, Ratings):
+        return ratings
+    if isinstance(ratings, str | PathLike):
+        return read_ratings(ratings)
+    if is_frame(ratings):
+        return _ratings(frame_table(ratings, "ratings"), None, "")
+    raise PhonodslError(
+        f"Expected ratings, but got {type(ratings).__name__}. "
+        "Give a file's name, a DataFrame, or the result of read_ratings."
+    )
+
+
+def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
+    if not table.has_header and rating is None:
+        table = _named_by_content(table)
+    body, forms = table.body, forms_of(table)
+    rated, grouped, sized = table.find(rating or "rating"), table.find("group"), table.find("n")
+    if rated is None and (rating or grouped is None):
+        raise PhonodslError(
+            f"{body.source} has no column '{rating or 'rating'}'. {listed_columns(table.names)} "
+            "Ratings need a column 'rating', or labels in a column 'group'."
+        )
+    values = np.full(len(forms), np.nan) if rated is None else _values(body, body.columns[rated])
+    rows_of: dict[str, list[int]] = {}
+    for row in range(len(forms)) if rated is None else np.flatnonzero(~np.isnan(values)).tolist():
+        rows_of.setdefault(forms[row], []).append(row)
+    items = list(rows_of.values())
+
+    rows = np.concatenate(items)
+    owners = np.repeat(np.arange(len(items)), [len(item) for item in items])
+    sizes = (
+        np.ones(len(rows)) if sized is None else _sizes(body, body.columns[sized], rows.tolist())
+    )
+    totals = np.bincount(owners, sizes)
+    # A row that is itself a mean of n responses weighs n.
+    means = np.bincount(owners, values[rows] * (sizes / totals[owners]))
+    columns = {
+        name: [body.columns[at][item[0]] for item in items]
+        for at, name in enumerate(table.names)
+        if at not in (table.words, rated)
+    }
+    lines = [body.lines[item[0]] for item in items]
+    return Ratings(
+        Corpus(list(rows_of), np.ones(len(items)), lines, columns, body.source, checksum),
+        means,
+        [values[item] for item in items],
+        None if sized is None else totals,
+        None if grouped is None else _groups(body, body.columns[grouped], rows_of),
+    )
+
+
+def _named_by_content(table: WordTable) -> WordTable:
+    """With no header, the first numbers after the words are ratings, and the first text groups."""
+    names = list(table.names)
+    for at in range(table.words + 1, len(names)):
+        name = "rating" if is_numeric(table.body.columns[at]) else "group"
+        if name not in names and any(table.body.columns[at]):
+            names[at] = name
+    return replace(table, names=names)
+
+
+def _values(body: Grid, cells: list[str]) -> Floats:
+    values = read_numbers(body, cells, "rating")
+    if (huge := np.abs(values) > MAX_RATING).any():
+        row = int(huge.argmax())
+        raise body.fault(row, f"the rating {shown(cells[row])} is beyond {MAX_RATING:.0e}.")
+    missing = np.flatnonzero(np.isnan(values))
+    if len(missing) == len(values):
+        raise PhonodslError(f"{body.source}: every rating is missing.")
+    if len(missing):
+        warn(
+            f"{body.source}: left out {len(missing):,} of {len(values):,} rows, whose rating is "
+            f"missing. The first is on line {body.lines[missing[0]]}."
+        )
+    return values
+
+
+def _sizes(body: Grid, cells: list[str], rows: list[int]) -> Floats:
+    sizes = read_numbers(body, cells, "n", large=True)
+    for row in rows:
+        if not 0 < sizes[row] <= MAX_RATING:
+            raise body.fault(row, f"n is {shown(cells[row])}, but must be a number of responses.")
+    return sizes[rows]
+
+
+def _groups(body: Grid, cells: list[str], rows_of: dict[str, list[int]]) -> list[str]:
+    groups = []
+    for form, rows in rows_of.items():
+        first, *others = [row for row in rows if cells[row]] or rows
+        for row in others:
+            if cells[row] != cells[first]:
+                raise body.fault(
+                    row,
+                    f"{shown(form)} is in the group {shown(cells[row])} here, but in "
+                    f"{shown(cells[first])} on line {body.lines[first]}. A word has one group; if "
+                    "these are groups of participants, rename the column.",
+                )
+        groups.append(cells[first])
+    return groups

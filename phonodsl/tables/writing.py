@@ -1,0 +1,120 @@
+"""Tables as TSV, CSV and JSON, with every float to full precision."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from phonodsl.errors import PhonodslError
+from phonodsl.phonology.table import Table
+from phonodsl.tables.files import Source, write_file
+
+_ROWS_AT_ONCE = 20_000
+_DELIMITERS = {"tsv": "\t", "csv": ","}
+# What a spreadsheet would run. A lone sign and a signed number are harmless.
+_FORMULA = re.compile(r"\s*[=@]|\s*[-+](?!$|[0-9.]+(?:[eE][-+]?[0-9]+)?$)|[\t\r]")
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def render_table(table: Table, format: str, *, spreadsheet: bool = False) -> str:
+    r"""The table as `tsv`, `csv` or `json`.
+
+    TSV is exact: only a cell that holds a tab or a line break is quoted. JSON is a list of rows,
+    with null for NaN and the strings "Infinity" and "-Infinity", which JSON has no numbers for.
+    With `spreadsheet`, text that Excel would run as a formula gets an apostrophe before it.
+
+    >>> render_table({"form": ["+son"], "h": [0.1], "ok": [True]}, "csv", spreadsheet=True)
+    "form,h,ok\n'+son,0.1,true\n"
+    """
+    return "".join(render_pieces(table, format, spreadsheet=spreadsheet))
+
+
+def render_pieces(table: Table, format: str, *, spreadsheet: bool = False) -> Iterator[str]:
+    """The same text a few rows at a time, so that a long table is never all in memory."""
+    if format == "json":
+        yield from _json_pieces(table)
+        return
+    if format not in _DELIMITERS:
+        raise PhonodslError(f"Unknown format {format!r}: choose tsv, csv or json.")
+    delimiter = _DELIMITERS[format]
+    special = re.compile(f'[{delimiter}\n\r"]' if format == "csv" or spreadsheet else "[\t\n\r]")
+
+    def spell(cell: Any) -> str:
+        if not isinstance(cell, str):
+            cell = cell_text(cell)
+        elif spreadsheet:
+            cell = guard_formula(cell)
+        return '"' + cell.replace('"', '""') + '"' if special.search(cell) else cell
+
+    def spell_all(cells: Any) -> list[str]:
+        texts = not spreadsheet and set(map(type, cells[:1])) == {str} == set(map(type, cells))
+        return cells if texts and not special.search("".join(cells)) else _spelled(cells, spell)
+
+    yield delimiter.join(map(spell, table)) + "\n"
+    for columns in _slices(table):
+        yield "\n".join(map(delimiter.join, zip(*map(spell_all, columns), strict=True))) + "\n"
+
+
+def write_table(path: Source, table: Table, format: str | None = None) -> None:
+    """Write the table to a file, by default in the format that its suffix names, or else TSV."""
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix in ("xlsx", "xls", "ods"):
+        raise PhonodslError(f"Cannot write {path}: tables are written as .tsv, .csv or .json.")
+    format = format or (suffix if suffix in ("csv", "json") else "tsv")
+    # Without a byte-order mark, Excel opens a CSV file in a code page that has no IPA.
+    write_file(path, "\ufeff" * (format == "csv") + render_table(table, format))
+
+
+def guard_formula(text: str) -> str:
+    """The text as a spreadsheet will show it rather than run it."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def cell_text(cell: Any, spell_float: Callable[[float], str] = repr) -> str:
+    """One cell as text. None and NaN are missing, and so empty."""
+    if isinstance(cell, bool | np.bool_):
+        return "true" if cell else "false"
+    if isinstance(cell, float | np.floating):
+        return "" if math.isnan(cell) else spell_float(float(cell) + 0.0)  # Never -0.0.
+    return "" if cell is None else str(cell)
+
+
+def _slices(table: Table) -> Iterator[list[Any]]:
+    for start in range(0, max(map(len, table.values()), default=0), _ROWS_AT_ONCE):
+        yield [column[start : start + _ROWS_AT_ONCE] for column in table.values()]
+
+
+def _spelled(cells: Any, spell: Callable[[Any], str]) -> list[str]:
+    """Scores repeat, and spelling a float is slow, so each distinct number is spelled once."""
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
+        values, positions = np.unique(cells, return_inverse=True)
+        return np.array(list(map(spell, values.tolist())), dtype=object)[positions].tolist()
+    return list(map(spell, cells))
+
+
+def _json_pieces(table: Table) -> Iterator[str]:
+    keys = [_to_json(name) + ": " for name in table]
+    opening = "[\n"
+    for columns in _slices(table):
+        members = [
+            _spelled(cells, partial(_json_member, key))
+            for key, cells in zip(keys, columns, strict=True)
+        ]
+        yield opening + "  {" + "},\n  {".join(map(", ".join, zip(*members, strict=True))) + "}"
+        opening = ",\n"
+    yield "[]\n" if opening == "[\n" else "\n]\n"
+
+
+def _json_member(key: str, cell: Any) -> str:
+    if isinstance(cell, str):
+        return key + _to_json(cell)
+    if isinstance(cell, float | np.floating) and math.isinf(cell):
+        return key + ('"Infinity"' if cell > 0 else '"-Infinity"')
+    if cell is None or isinstance(cell, int | float | np.number | np.bool_):
+        return key + (cell_text(cell) or "null")
+    return key + _to_json(cell)
