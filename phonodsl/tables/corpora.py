@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Integral
 from os import PathLike
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from phonodsl.datasets.locate import locate, names_a_file
-from phonodsl.errors import PhonodslError
+from phonodsl.errors import PhonodslError, warn
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus, Ratings, tidy_forms
 from phonodsl.phonology.words import EMPTY_WORD
@@ -28,7 +29,7 @@ from phonodsl.tables.grid import (
     split_text,
 )
 from phonodsl.tables.headers import COUNT_NAMES, WordTable, headed_table, is_numeric, word_table
-from phonodsl.tables.numbers import read_numbers
+from phonodsl.tables.numbers import is_number, read_numbers
 
 WordSource = Corpus | Ratings | Source | Mapping[str, float] | Iterable[Any]
 """Whatever `as_corpus` takes."""
@@ -38,6 +39,7 @@ MAX_COUNT = 1e15
 _GRAMMAR_LINE = re.compile(
     r'^(?:phon \d+$|features from \S|constraint \S+: |title ")', re.MULTILINE
 )
+_TOTAL = re.compile(r"(?:Grand [Tt]otal|Totals?|TOTALS?|Sum|SUM|Mean|Average):?")
 _ORDER = "Are the arguments in the wrong order? The grammar or model comes first."
 
 
@@ -106,7 +108,7 @@ def read_word_table(source: Source, column: str | None, sheet: str | None) -> tu
         grid = split_text(text, name)
     if column is None and is_feature_table(grid):
         raise PhonodslError(f"{name} is a feature table, not a list of words. {_ORDER}")
-    return word_table(grid, column), checksum
+    return _without_total(word_table(grid, column)), checksum
 
 
 def is_frame(value: object) -> bool:
@@ -144,6 +146,16 @@ def forms_of(table: WordTable) -> list[str]:
     return forms
 
 
+def _without_total(table: WordTable) -> WordTable:
+    """A spreadsheet's last row often sums up the others."""
+    body = table.body
+    cells = body.row(-1)
+    if len(body) < 2 or not _TOTAL.fullmatch(cells[table.words]) or not any(map(is_number, cells)):
+        return table
+    warn(f"{body.source}, line {body.lines[-1]}: left out the row {shown(cells[table.words])}.")
+    return replace(table, body=body.take(slice(-1)))
+
+
 def _corpus(table: WordTable, checksum: str = "") -> Corpus:
     body, names = table.body, list(table.names)
     forms = forms_of(table)
@@ -152,10 +164,20 @@ def _corpus(table: WordTable, checksum: str = "") -> Corpus:
     if not table.has_header and after < len(names) and is_numeric(body.columns[after]):
         names[after] = "count"
         counts = _counts(body, [cell or "1" for cell in body.columns[after]])
+        _warn_of_title(body, body.columns[after])
     else:
         counts = np.ones(len(forms)) if counted is None else _counts(body, body.columns[counted])
     columns = {name: body.columns[at] for at, name in enumerate(names) if at != table.words}
     return Corpus(forms, counts, body.lines, columns, body.source, checksum)
+
+
+def _warn_of_title(body: Grid, counts: list[str]) -> None:
+    uncounted = counts.count("")
+    if 0 < uncounted < len(counts) / 2 and not any(counts[:uncounted]):
+        warn(
+            f"{body.source}, line {body.lines[0]}: this has no count, and is read as a word seen "
+            "once. If it is a title, put a header (form, count) under it."
+        )
 
 
 def _counts(body: Grid, cells: list[str]) -> Floats:

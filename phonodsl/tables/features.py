@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from statistics import mean
+from dataclasses import replace
 
 from phonodsl.datasets.locate import locate
-from phonodsl.errors import LimitError, PhonodslError
+from phonodsl.errors import LimitError, PhonodslError, warn
 from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.tables.files import Source, name_of, read_bytes
@@ -24,6 +24,7 @@ _FEATURE_STEMS = (
     *("syl", "cons", "son", "cont", "approx", "nas", "voi", "lab", "cor", "ant", "dor"),
     *("lat", "strid", "high", "low", "back", "front", "round", "tense", "long", "stress"),
 )
+_SEGMENT_HEADINGS = ("segment", "segments", "phoneme", "symbol", "ipa")
 _MAX_TITLE_ROWS = 20
 
 
@@ -43,7 +44,8 @@ def read_features(source: Source, *, sheet: str | None = None) -> Inventory:
             "Keep only the segments that you need."
         )
     header = _header_row(grid)
-    if header is None or not _is_mostly_values(grid.below(header)):
+    grid = _segments_first(grid, header)
+    if not _is_recognisable(grid, header):
         raise PhonodslError(
             f"{name} is not a feature table, which has a header of feature names and then a row "
             "for each segment, with the cells +, - or 0 (or the same, the other way round)."
@@ -65,24 +67,53 @@ def _split_at_spaces(grid: Grid) -> Grid:
     return split_text("\n".join(lines), grid.source)
 
 
-def _header_row(grid: Grid) -> int | None:
-    """The last row with names in it before the first row of values."""
-    header = None
-    for row in range(min(len(grid), _MAX_TITLE_ROWS + 2)):
-        cells = [cell for cell in grid.row(row)[1:] if cell]
-        if not cells:
-            continue
-        if header is not None and any(cell in _VALUES or cell in EXCEL_ERRORS for cell in cells):
-            # Segments named 0 and 1 can head the columns, under a title that holds a comma.
-            return header if grid.columns[0][row] or row + 1 == len(grid) else row
-        header = row
-    return None
+def _header_row(grid: Grid) -> int:
+    """The fullest row above the values. Segments named 0 and 1 make a header look like values."""
+    rows = [
+        [cell for cell in grid.row(row)[1:] if cell]
+        for row in range(min(len(grid), _MAX_TITLE_ROWS + 2))
+    ]
+    first_values = next((at for at, row in enumerate(rows) if any(map(_is_value, row))), 0)
+    if not any(rows[:first_values]):
+        return first_values
+    return max(range(first_values), key=lambda row: len(rows[row]))
 
 
-def _is_mostly_values(body: Grid) -> bool:
-    cells = Counter(cell for column in body.columns[1:] for cell in column if cell)
-    values = sum(n for cell, n in cells.items() if cell in _VALUES or cell in EXCEL_ERRORS)
-    return 2 * values > cells.total()
+def _is_value(cell: str) -> bool:
+    return cell in _VALUES or cell in EXCEL_ERRORS
+
+
+def _is_recognisable(grid: Grid, header: int) -> bool:
+    """Most cells must be values. Ones and zeros alone fill many tables that are about other things."""
+    cells = Counter(cell for column in grid.columns[1:] for cell in column[header + 1 :] if cell)
+    if 2 * sum(n for cell, n in cells.items() if _is_value(cell)) <= cells.total():
+        return False
+    signed = any(cell == "+" or _VALUES.get(cell) == "-" for cell in cells)
+    names = [*grid.row(header), *grid.columns[0]]
+    return signed or bool(_known_features(names)) or names[0].casefold() in _SEGMENT_HEADINGS
+
+
+def _known_features(names: Sequence[str]) -> int:
+    return sum(name.casefold().startswith(_FEATURE_STEMS) for name in names)
+
+
+def _segments_first(grid: Grid, header: int) -> Grid:
+    """The table with the column headed `segment`, if there is one, moved to the front."""
+    headings = [name.casefold() for name in grid.row(header)]
+    at = next((headings.index(name) for name in _SEGMENT_HEADINGS if name in headings), 0)
+    return replace(grid, columns=[grid.columns[at], *grid.columns[:at], *grid.columns[at + 1 :]])
+
+
+def _value_columns(body: Grid, across: list[str]) -> list[int]:
+    """The positions of the columns to read: not the empty ones, nor those of notes or examples."""
+    kept = []
+    for at, (name, cells) in enumerate(zip(across, body.columns[1:], strict=True)):
+        filled = list(filter(None, cells))
+        if name and len(set(filled)) > 2 and not any(map(_is_value, filled)):
+            warn(f"{body.source}: passed over column {at + 2}, which holds no feature values.")
+        elif name or filled:
+            kept.append(at)
+    return kept
 
 
 def _inventory(grid: Grid, header: int) -> Inventory:
@@ -92,7 +123,7 @@ def _inventory(grid: Grid, header: int) -> Inventory:
     if corner and grid.widths[header] < min(min(body.widths), len(grid.columns)):
         corner, across = "", [corner, *across[:-1]]
     down = tidy_forms(body.columns[0])
-    kept = [at for at, name in enumerate(across) if name or any(body.columns[at + 1])]
+    kept = _value_columns(body, across)
     _check_cells(body, across, kept)
     columns = [[_VALUES[cell] for cell in body.columns[at + 1]] for at in kept]
 
@@ -126,10 +157,8 @@ def _check_cells(body: Grid, across: list[str], kept: list[int]) -> None:
     width = max(at for at, name in enumerate(["corner", *across]) if name)
     for row, (_, (_, *cells)) in enumerate(body.rows()):
         if body.widths[row] <= width or any(cells[width:]):
-            raise body.fault(
-                row,
-                f"this row has {body.widths[row] - 1} values, but the header names {width} columns.",
-            )
+            found = body.widths[row] - 1
+            raise body.fault(row, f"this row has {found} values, but the header names {width}.")
         for at in kept:
             if cells[at] in EXCEL_ERRORS:
                 raise body.fault(row, excel_damage(cells[at]))
@@ -138,22 +167,19 @@ def _check_cells(body: Grid, across: list[str], kept: list[int]) -> None:
             # A column of other things may be what an unrelated table has to hide.
             stray = sum(cell not in _VALUES for cell in body.columns[at + 1])
             value = f"the value in column {at + 2}"
-            if 2 * stray <= len(body) and len(cells[at]) <= len("+,-,+"):
+            if stray <= max(1, len(body) // 2) and len(cells[at]) <= len("+,-,+"):
                 value = f"the value {shown(cells[at])} under {shown(across[at])}"
             raise body.fault(row, f"{value} is not +, -, 0, 1, -1 or empty.")
 
 
 def _features_run_down(corner: str, across: Sequence[str], down: Sequence[str]) -> bool:
     """Features are known by their names, else by the corner cell, else as the longer names."""
-    known_across, known_down = (
-        sum(name.casefold().startswith(_FEATURE_STEMS) for name in names)
-        for names in (across, down)
-    )
+    known_across, known_down = _known_features(across), _known_features(down)
     if known_across != known_down:
         return known_down > known_across
-    if corner.casefold().startswith(("seg", "feat")):
+    if corner.casefold().startswith(("feat", *_SEGMENT_HEADINGS)):
         return corner.casefold().startswith("feat")
-    return mean(map(len, down)) > mean(map(len, across))
+    return len("".join(down)) / len(down) > len("".join(across)) / len(across)
 
 
 def _check_names(source: str, kind: str, names: list[tuple[str, int]]) -> None:

@@ -49,9 +49,11 @@ class Grid:
 
     def below(self, row: int) -> "Grid":
         """The rows after this one."""
-        rest = slice(row + 1, None)
-        columns = [column[rest] for column in self.columns]
-        return Grid(self.source, columns, self.lines[rest], self.widths[rest], self.delimiter)
+        return self.take(slice(row + 1, None))
+
+    def take(self, rows: slice) -> "Grid":
+        columns = [column[rows] for column in self.columns]
+        return Grid(self.source, columns, self.lines[rows], self.widths[rows], self.delimiter)
 
     def fault(self, row: int, message: str) -> PhonodslError:
         return PhonodslError(f"{self.source}, line {self.lines[row]}: {message}")

@@ -27,9 +27,8 @@ def is_missing(cell: str) -> bool:
 def read_numbers(grid: Grid, cells: Sequence[str], what: str, *, large: bool = False) -> Floats:
     """One of the grid's columns as numbers, with NaN for the missing ones.
 
-    `1,234` has two readings, and the column's other cells decide between them. Where they don't,
-    it is a decimal, unless the column is one of `large` numbers, such as counts: then it is an
-    error.
+    `1,234` has two readings. It is a decimal, except in a column of `large` numbers, such as
+    counts: there the other cells decide, and where they don't it is an error.
     """
     readings = {cell: _readings(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
     for cell, found in readings.items():
@@ -40,15 +39,18 @@ def read_numbers(grid: Grid, cells: Sequence[str], what: str, *, large: bool = F
             )
 
     marks = {mark for found in readings.values() if len(found) == 1 for mark in found}
+    # Points are decimals unless something suggests a country where they part thousands.
+    doubt_points = grid.delimiter == ";" or (
+        grid.delimiter == "\t" and any(map(str.isdecimal, readings))
+    )
     values = {}
     for cell, found in readings.items():
         if len(set(found.values())) == 1:
             values[cell] = next(iter(found.values()))
-        elif len(marks) == 1:
+        elif large and len(marks) == 1:
             values[cell] = found[next(iter(marks))]
-        # Only where commas are decimals, and so semicolons delimit, is 1.234 in doubt.
-        elif not large or ("." in cell and grid.delimiter != ";"):
-            values[cell] = found["." if "." in cell else ","]
+        elif not large or ("." in cell and not doubt_points):
+            values[cell] = min(found.values(), key=abs)
         else:
             low, high = sorted(found.values())
             raise grid.fault(

@@ -92,11 +92,15 @@ def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
 
 
 def _named_by_content(table: WordTable) -> WordTable:
-    """With no header, the first numbers after the words are ratings, and the first text groups."""
+    """With no header, the first numbers after the words are ratings, and the first text groups.
+
+    A column that is mostly empty holds notes.
+    """
     names = list(table.names)
     for at in range(table.words + 1, len(names)):
-        name = "rating" if is_numeric(table.body.columns[at]) else "group"
-        if name not in names and any(table.body.columns[at]):
+        cells = table.body.columns[at]
+        name = "rating" if is_numeric(cells) else "group"
+        if name not in names and 2 * cells.count("") <= len(cells):
             names[at] = name
     return replace(table, names=names)
 

@@ -21,20 +21,21 @@ _FORMULA = re.compile(r"\s*[=@]|\s*[-+](?!$|[0-9.]+(?:[eE][-+]?[0-9]+)?$)|[\t\r]
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def render_table(table: Table, format: str, *, spreadsheet: bool = False) -> str:
+def render_table(table: Table, format: str, *, spreadsheet: bool | None = None) -> str:
     r"""The table as `tsv`, `csv` or `json`.
 
     TSV is exact: only a cell that holds a tab or a line break is quoted. JSON is a list of rows,
     with null for NaN and the strings "Infinity" and "-Infinity", which JSON has no numbers for.
-    With `spreadsheet`, text that Excel would run as a formula gets an apostrophe before it.
+    With `spreadsheet`, text that Excel would run as a formula gets an apostrophe before it;
+    that is the default for CSV, which is what spreadsheets open.
 
-    >>> render_table({"form": ["+son"], "h": [0.1], "ok": [True]}, "csv", spreadsheet=True)
+    >>> render_table({"form": ["+son"], "h": [0.1], "ok": [True]}, "csv")
     "form,h,ok\n'+son,0.1,true\n"
     """
     return "".join(render_pieces(table, format, spreadsheet=spreadsheet))
 
 
-def render_pieces(table: Table, format: str, *, spreadsheet: bool = False) -> Iterator[str]:
+def render_pieces(table: Table, format: str, *, spreadsheet: bool | None = None) -> Iterator[str]:
     """The same text a few rows at a time, so that a long table is never all in memory."""
     if format == "json":
         yield from _json_pieces(table)
@@ -42,6 +43,8 @@ def render_pieces(table: Table, format: str, *, spreadsheet: bool = False) -> It
     if format not in _DELIMITERS:
         raise PhonodslError(f"Unknown format {format!r}: choose tsv, csv or json.")
     delimiter = _DELIMITERS[format]
+    if spreadsheet is None:
+        spreadsheet = format == "csv"
     special = re.compile(f'[{delimiter}\n\r"]' if format == "csv" or spreadsheet else "[\t\n\r]")
 
     def spell(cell: Any) -> str:
@@ -52,8 +55,12 @@ def render_pieces(table: Table, format: str, *, spreadsheet: bool = False) -> It
         return '"' + cell.replace('"', '""') + '"' if special.search(cell) else cell
 
     def spell_all(cells: Any) -> list[str]:
-        texts = not spreadsheet and set(map(type, cells[:1])) == {str} == set(map(type, cells))
-        return cells if texts and not special.search("".join(cells)) else _spelled(cells, spell)
+        if not isinstance(cells[0], str) or set(map(type, cells)) != {str}:
+            return _spelled(cells, spell)
+        exact = not special.search("".join(cells))
+        if exact and not (spreadsheet and any(map(_FORMULA.match, cells))):
+            return cells
+        return list(map(spell, cells))
 
     yield delimiter.join(map(spell, table)) + "\n"
     for columns in _slices(table):
