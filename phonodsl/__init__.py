@@ -21,6 +21,7 @@ _MODULES = {
     "parse": "models.loading",
     "read_corpus": "tables.corpora",
     "read_ratings": "tables.ratings",
+    "train": "models.training",
 }
 
 __all__ = ["__version__", *_MODULES]

@@ -1,0 +1,74 @@
+"""`phonodsl train KIND`: a subcommand for each kind, whose options are that kind's settings."""
+
+from typing import Any
+
+import click
+
+from phonodsl.cli import options
+from phonodsl.models.backends.kinds import KINDS
+from phonodsl.models.backends.settings import Setting, Settings
+
+
+class _Kinds(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(KINDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _command_for(KINDS[cmd_name]) if cmd_name in KINDS else None
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in KINDS and not ctx.resilient_parsing:
+            ctx.fail(f"KIND comes first, and is one of {', '.join(KINDS)}; not {args[0]!r}.")
+        return super().resolve_command(ctx, args)
+
+
+@click.group("train", cls=_Kinds, subcommand_metavar="KIND CORPUS -o MODEL")
+def command() -> None:
+    """Train a model other than a grammar.
+
+    Every kind takes --features, --frequency and --seed. For a kind's own settings, ask it:
+    phonodsl train ngram --help
+    """
+
+
+def _command_for(kind: type[Settings]) -> click.Command:
+    @click.command(kind.kind, help=kind.__doc__)
+    @click.argument("corpus")
+    @options.output()
+    @click.option(
+        "--features",
+        metavar="GRAMMAR",
+        help="A grammar or feature table that gives the segments. Default: those of the corpus.",
+    )
+    @options.frequency(None)
+    @options.seed
+    @options.unknown
+    @options.word_file
+    def train_kind(
+        corpus: str, output: str, column: str | None, sheet: str | None, **settings: Any
+    ) -> None:
+        from phonodsl.models.training import train
+        from phonodsl.tables.corpora import read_corpus
+
+        model = train(kind.kind, read_corpus(corpus, column=column, sheet=sheet), **settings)
+        model.save(output)
+        click.echo(f"Wrote {output}, a model of kind {model.kind}.", err=True)
+
+    train_kind.params += [_option(name, setting) for name, setting in kind.declared().items()]
+    return train_kind
+
+
+def _option(name: str, setting: Setting) -> click.Option:
+    """An option that is None unless given, so that it does not override a recipe."""
+    flag = name.replace("_", "-")
+    if setting.type is bool:
+        default = flag if setting.default else f"no-{flag}"
+        return click.Option(
+            [f"--{flag}/--no-{flag}"], default=None, help=f"{setting.help}  [default: {default}]"
+        )
+    shown = "" if setting.default is None else f"  [default: {setting.default}]"
+    return click.Option(
+        [f"--{flag}"],
+        type=click.Choice(setting.choices) if setting.choices else setting.type,
+        help=setting.help + shown,
+    )

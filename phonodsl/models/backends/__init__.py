@@ -1,0 +1,1 @@
+"""The models other than grammars, one kind a module."""

@@ -1,0 +1,194 @@
+"""What the back ends share: each is an inventory, its settings, and a few named arrays."""
+
+import unicodedata
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from importlib import import_module
+from os import PathLike
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phonodsl.errors import PhonodslError
+from phonodsl.models.backends.kinds import KINDS, NeuralSettings
+from phonodsl.models.backends.settings import Settings
+from phonodsl.models.model import Model
+from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.table import Table
+from phonodsl.phonology.words import Words
+from phonodsl.tables.corpora import WordSource
+
+Arrays = dict[str, NDArray[Any]]
+S = TypeVar("S", bound=Settings)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a model was trained on, and by which release."""
+
+    corpus: str
+    sha256: str
+    version: str
+    frequency: str | None
+    seed: int
+    longest: int
+    features_given: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Backend(Model, Generic[S]):
+    """A trained model. These four fields are all that its file holds.
+
+    A kind implements `learn`, `check` and `predict`, and derives whatever else it needs from
+    the arrays, so that a loaded model and a fresh one are the same.
+    """
+
+    _inventory: Inventory
+    settings: S
+    origin: Origin
+    arrays: Mapping[str, NDArray[Any]]
+
+    def __post_init__(self) -> None:
+        for array in self.arrays.values():
+            array.flags.writeable = False
+
+    @classmethod
+    @abstractmethod
+    def learn(cls, words: Words, inventory: Inventory, settings: S, seed: int) -> Arrays:
+        """The arrays of a model of these words."""
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raise ValueError unless `learn` could have made the arrays, which came from a file."""
+
+    @property
+    def kind(self) -> str:
+        return self.settings.kind
+
+    @property
+    def inventory(self) -> Inventory:
+        return self._inventory
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        return asdict(self.origin) | asdict(self.settings)
+
+    @property
+    def longest(self) -> int:
+        return self.origin.longest
+
+    def score_table(self, words: WordSource, *, unknown: str = "error", **options: Any) -> Table:
+        try:
+            return super().score_table(words, unknown=unknown, **options)
+        except PhonodslError as error:
+            if self.origin.features_given or "not in the inventory" not in str(error):
+                raise
+            raise PhonodslError(
+                f"{error}\nThis model knows only the segments of {self.origin.corpus}. To score "
+                "others, name them when you train it, with --extra-segments or --features."
+            ) from None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        from phonodsl.models.storage import write_model
+
+        write_model(self, path)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} model of {self.origin.corpus}>"
+
+    def expect(self, name: str, dtype: type, *shape: int | None) -> NDArray[Any]:
+        """The array of this name, for `check`. None in `shape` allows any size."""
+        array = self.arrays.get(name)
+        if (
+            array is None
+            or array.dtype != dtype
+            or array.ndim != len(shape)
+            or any(size not in (None, own) for size, own in zip(shape, array.shape, strict=True))
+            or not np.isfinite(array).all()
+        ):
+            raise ValueError(f"its array {name!r} is missing or malformed")
+        return array
+
+
+class LexiconBackend(Backend[S]):
+    """A kind that keeps its training words, because counting them again costs next to nothing."""
+
+    @classmethod
+    def learn(cls, words: Words, inventory: Inventory, settings: S, seed: int) -> Arrays:
+        return {
+            "codes": words.codes.astype(np.int32),
+            "lengths": words.lengths.astype(np.int32),
+            "counts": words.counts.astype(np.float64),
+        }
+
+    def check(self) -> None:
+        lengths = self.expect("lengths", np.int32, None)
+        codes = self.expect("codes", np.int32, int(lengths.sum(dtype=np.int64)))
+        self.expect("counts", np.float64, len(lengths))
+        if not len(lengths) or lengths.min() < 0 or lengths.max() != self.longest:
+            raise ValueError("its words' lengths are wrong")
+        if ((codes < 0) | (codes >= len(self.inventory.segments))).any():
+            raise ValueError("its words have segments outside its inventory")
+
+    @cached_property
+    def lexicon(self) -> Words:
+        """The training words, unspelled: `forms` is empty."""
+        codes, lengths = (self.arrays[name].astype(np.int64) for name in ("codes", "lengths"))
+        return Words((), codes, lengths, self.arrays["counts"], np.arange(len(lengths)))
+
+
+def owners(lengths: Ints) -> Ints:
+    """For items laid end to end in runs of these lengths, the run that each is in."""
+    return np.repeat(np.arange(len(lengths)), lengths)
+
+
+def offsets(lengths: Ints) -> Ints:
+    """For items laid end to end in runs of these lengths, each one's place in its run."""
+    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+
+
+def code_of(segment: str, inventory: Inventory) -> int:
+    """The code of a segment that the user named."""
+    code = inventory.codes.get(unicodedata.normalize("NFC", segment))
+    if code is None:
+        raise PhonodslError(
+            f"There is no segment {segment!r}. The segments are: {' '.join(inventory.segments)}"
+        )
+    return code
+
+
+def feature_vectors(inventory: Inventory) -> Floats:
+    """A row of 1, −1 and 0 for each segment, then one for the boundary, a feature of its own."""
+    if not inventory.features:
+        raise PhonodslError(
+            "Feature inputs need feature values. Give a grammar or a table that has them, "
+            "with --features."
+        )
+    vectors = np.zeros((len(inventory.segments) + 1, len(inventory.features) + 1))
+    vectors[:-1, :-1] = [["-0+".index(value) - 1 for value in row] for row in inventory.values]
+    vectors[-1, -1] = 1
+    return vectors
+
+
+def settings_of(kind: str) -> type[Settings]:
+    if kind not in KINDS:
+        raise PhonodslError(f"There is no kind of model {kind!r}. Choose from {', '.join(KINDS)}.")
+    return KINDS[kind]
+
+
+def implementation_of(settings: Settings) -> type[Backend[Any]]:
+    """The class for this kind, imported only now, since some need PyTorch."""
+    module, name = settings.implementation.rsplit(".", 1)
+    try:
+        return getattr(import_module(f"{__package__}.{module}"), name)
+    except ModuleNotFoundError as error:
+        if error.name != "torch" or not isinstance(settings, NeuralSettings):
+            raise
+        raise PhonodslError(
+            f"A model of kind {settings.kind} needs PyTorch, which is not installed. "
+            'Install it with: pip install "phonodsl[neural]"'
+        ) from None

@@ -1,0 +1,97 @@
+"""Neighbourhood density: the words one edit away, or a similarity summed over the lexicon."""
+
+from functools import cached_property
+
+import numpy as np
+
+from phonodsl.models.backends.backend import Arrays, LexiconBackend
+from phonodsl.models.backends.kinds import DensitySettings
+from phonodsl.models.backends.neighbours import Neighbours
+from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.table import Table
+from phonodsl.phonology.words import Words
+from phonodsl.progress import progress
+
+# Edit distances are worked out this many at a time, which fits in the processor's cache.
+_BLOCK_CELLS = 1_000_000
+
+
+class Density(LexiconBackend[DensitySettings]):
+    """Coltheart's N, each neighbour counted by its frequency, or Bailey & Hahn's (2001) GNM."""
+
+    @classmethod
+    def learn(
+        cls, words: Words, inventory: Inventory, settings: DensitySettings, seed: int
+    ) -> Arrays:
+        arrays = super().learn(words, inventory, settings, seed)
+        if settings.measure == "gnm":
+            arrays["substitution"] = _substitution_costs(inventory)
+        return arrays
+
+    def check(self) -> None:
+        super().check()
+        if self.settings.measure == "gnm":
+            self.expect("substitution", np.float64, *[len(self.inventory.segments)] * 2)
+
+    def predict(self, words: Words) -> Table:
+        neighbours, weighted = self._neighbours.count(words)
+        if self.settings.measure == "neighbours":
+            return {"wellformedness": np.log1p(weighted), "neighbours": neighbours}
+        similarity = self._similarity(words)
+        return {"wellformedness": similarity, "neighbours": neighbours}
+
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self.lexicon, len(self.inventory.segments))
+
+    @cached_property
+    def _weights(self) -> list[Floats]:
+        """For each length, the weight of the word that ends at each of the trie's nodes."""
+        lexicon, settings, trie = self.lexicon, self.settings, self._neighbours.forwards
+        curve = (settings.quadratic, settings.linear, settings.constant)
+        weights = np.polyval(curve, lexicon.counts)
+        return [
+            np.bincount(trie.ends[lexicon.lengths == n], weights[lexicon.lengths == n], size)
+            for n, size in enumerate([1, *map(len, trie.levels)])
+        ]
+
+    def _similarity(self, words: Words) -> Floats:
+        """Σ weight · exp(−sensitivity · edit distance), over the whole lexicon."""
+        similarity = np.zeros(len(words))
+        widest = max(map(len, self._weights))
+        done = 0
+        with progress("Comparing with the lexicon", len(words)) as advance:
+            for length in np.unique(words.lengths).tolist():
+                rows = np.flatnonzero(words.lengths == length)
+                size = max(1, _BLOCK_CELLS // (widest * (length + 1)))
+                for block in np.split(rows, range(size, len(rows), size)):
+                    codes = words.codes[words.starts[block] + np.arange(length)[:, None]]
+                    similarity[block] = self._block_similarity(codes)
+                    done += len(block)
+                    advance(done, f"{done:,} words")
+        return similarity
+
+    def _block_similarity(self, codes: Ints) -> Floats:
+        """The edit-distance recurrence for words of one length, a column each, down the trie.
+
+        `near[i, word, node]` is exp(−sensitivity · distance) between the word's first i segments
+        and the node's prefix, so that costs multiply and the best path is the largest.
+        """
+        length, count = codes.shape
+        gap = np.exp(-self.settings.sensitivity * self.settings.indel)
+        swaps = np.exp(-self.settings.sensitivity * self.arrays["substitution"])[codes]
+        near = np.repeat(gap ** np.arange(length + 1), count).reshape(length + 1, count, 1)
+        total = (near[-1] * self._weights[0]).sum(axis=1)
+        for level, weights in zip(self._neighbours.forwards.levels, self._weights[1:], strict=True):
+            above = near.take(level.firsts, axis=2)
+            near = above * gap
+            np.maximum(near[1:], above[:-1] * swaps.take(level.seconds, axis=2), out=near[1:])
+            for i in range(length):
+                np.maximum(near[i + 1], near[i] * gap, out=near[i + 1])
+            total += (near[-1] * weights).sum(axis=1)
+        return total
+
+
+def _substitution_costs(inventory: Inventory) -> Floats:
+    return 1 - np.eye(len(inventory.segments))

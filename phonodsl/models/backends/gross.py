@@ -1,0 +1,77 @@
+"""Gross phonotactic violation (Gorman 2013): a word is good if its parts are attested."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from phonodsl.errors import PhonodslError
+from phonodsl.models.backends.backend import Arrays, LexiconBackend, code_of, owners
+from phonodsl.models.backends.kinds import GrossSettings
+from phonodsl.phonology.inventory import Inventory, SegmentSet
+from phonodsl.phonology.syllables import vowels_of, word_part
+from phonodsl.phonology.table import Table
+from phonodsl.phonology.words import Words
+
+
+class GrossStatus(LexiconBackend[GrossSettings]):
+    """The array `vowels` holds the codes that divide words, and is empty if forms stay whole."""
+
+    @classmethod
+    def learn(
+        cls, words: Words, inventory: Inventory, settings: GrossSettings, seed: int
+    ) -> Arrays:
+        vowels = np.array(_vowel_codes(inventory, settings.vowels), dtype=np.int32)
+        with_vowel = len(np.unique(owners(words.lengths)[np.isin(words.codes, vowels)]))
+        if settings.unit == "onset-rime" and not with_vowel:
+            raise PhonodslError(
+                "No training word has a vowel, so none has an onset and a rime. "
+                'Name the vowels, as in --vowels "a i u", or give --features with [syllabic].'
+            )
+        if settings.unit == "form" or (settings.unit == "auto" and with_vowel <= len(words) / 2):
+            vowels = vowels[:0]
+        return super().learn(words, inventory, settings, seed) | {"vowels": vowels}
+
+    def check(self) -> None:
+        super().check()
+        if not np.isin(
+            self.expect("vowels", np.int32, None), range(len(self.inventory.segments))
+        ).all():
+            raise ValueError("it has vowels outside its inventory")
+
+    @property
+    def vowels(self) -> SegmentSet:
+        """The segments taken as vowels: none, if whole forms must be attested."""
+        return frozenset(self.inventory.segments[code] for code in self.arrays["vowels"].tolist())
+
+    def predict(self, words: Words) -> Table:
+        found = {
+            name: np.array([form in self._attested[name] for form in forms], dtype=bool)
+            for name, forms in self._parts(words).items()
+        }
+        accepted = np.logical_and.reduce(list(found.values()))
+        table: Table = {"wellformedness": accepted.astype(float), "accepted": accepted}
+        if self.vowels:
+            table.update({f"{name}_attested": column for name, column in found.items()})
+        return table
+
+    def _parts(self, words: Words) -> dict[str, Sequence[str]]:
+        if not self.vowels:
+            return {"form": words.forms}
+        return {
+            part: word_part(words, self.inventory, part, self.vowels).forms
+            for part in ("onset", "rime")
+        }
+
+    @cached_property
+    def _attested(self) -> dict[str, frozenset[str]]:
+        spelled = Words.from_codes(
+            self.lexicon.codes, self.lexicon.lengths, self.inventory.segments
+        )
+        return {name: frozenset(forms) for name, forms in self._parts(spelled).items()}
+
+
+def _vowel_codes(inventory: Inventory, listed: str | None) -> list[int]:
+    if listed is None:
+        return sorted(inventory.codes[vowel] for vowel in vowels_of(inventory))
+    return sorted({code_of(name, inventory) for name in listed.split()})

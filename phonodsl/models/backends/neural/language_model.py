@@ -1,0 +1,105 @@
+"""A recurrent language model over segments (Mayer & Nelson 2020)."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import torch
+
+from phonodsl.errors import PhonodslError
+from phonodsl.models.backends.backend import Arrays, code_of
+from phonodsl.models.backends.generation import Predictor, draw_words
+from phonodsl.models.backends.kinds import RNNLMSettings
+from phonodsl.models.backends.neural.lm_network import LanguageNetwork
+from phonodsl.models.backends.neural.lm_training import train_network
+from phonodsl.models.backends.neural.runtime import NeuralBackend, one_thread
+from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.table import Table
+from phonodsl.phonology.words import Words
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class RNNLanguageModel(NeuralBackend[RNNLMSettings, LanguageNetwork]):
+    """P(word) is the product of P(symbol | all the symbols before it), the end included."""
+
+    @classmethod
+    def learn(
+        cls, words: Words, inventory: Inventory, settings: RNNLMSettings, seed: int
+    ) -> Arrays:
+        return train_network(words, inventory, settings, seed)
+
+    def check(self) -> None:
+        super().check()
+        self.expect("history", np.float64, None)
+
+    def _untrained(self) -> LanguageNetwork:
+        return LanguageNetwork(self.inventory, self.settings)
+
+    def predict(self, words: Words) -> Table:
+        with one_thread():
+            logprob = self._network.logprob(words)
+        perplexity = np.exp(-logprob / (words.lengths + 1))
+        return {"wellformedness": logprob, "logprob": logprob, "perplexity": perplexity}
+
+    def draw(self, n: int, seed: int, lengths: range | None = None) -> Words:
+        with one_thread():
+            return draw_words(self._predictor, self.inventory, n, seed, lengths)
+
+    def _predictor(self) -> Predictor:
+        state: Any = None
+
+        def predict(prefixes: Ints, continued: Ints) -> Floats:
+            nonlocal state
+            if state is None:
+                last = np.full(len(prefixes), self._network.boundary)
+            else:
+                last, rows = prefixes[:, -1], torch.from_numpy(continued)
+                is_lstm = isinstance(state, tuple)
+                state = tuple(part[:, rows] for part in state) if is_lstm else state[:, rows]
+            logs, state = self._network(torch.tensor(last[None]), state)
+            return logs[0].exp().numpy()
+
+        return predict
+
+    @property
+    def history(self) -> list[float]:
+        """The development perplexity after each epoch. The model is that of the lowest."""
+        return self.arrays["history"].tolist()
+
+    def embeddings(self) -> "pd.DataFrame":
+        """Each segment's input vector, a row each: learned, or its feature values.
+
+        >>> import phonodsl
+        >>> phonodsl.train("rnn-lm", ["p a", "t a"], embedding=4, epochs=1).embeddings().shape
+        (3, 4)
+        """
+        import pandas as pd
+
+        vectors = self.arrays["vectors"][:-1].astype(np.float64)
+        index = pd.Index(self.inventory.segments, name="segment")
+        if self.settings.inputs == "features":
+            return pd.DataFrame(vectors[:, :-1], index, list(self.inventory.features))
+        return pd.DataFrame(vectors, index)
+
+    def cosine(self, segment: str, members: str | Iterable[str]) -> float:
+        """The cosine between a segment's vector and the mean of the other members of a class.
+
+        `members` lists segments, as in `"s ʃ x"`. The segment itself is left out of the mean,
+        or it would seem to belong to whichever class it was listed in.
+
+        >>> import phonodsl
+        >>> model = phonodsl.train("rnn-lm", ["p a", "t a", "k a"], epochs=1)
+        >>> -1 <= model.cosine("p", "t k") <= 1
+        True
+        """
+        code = code_of(segment, self.inventory)
+        names = members.split() if isinstance(members, str) else members
+        others = sorted({code_of(name, self.inventory) for name in names} - {code})
+        if not others:
+            raise PhonodslError(f"The class has no member other than {segment} to compare it with.")
+        vectors = self.arrays["vectors"].astype(np.float64)
+        own, mean = vectors[code], vectors[others].mean(axis=0)
+        return float(own @ mean / (np.linalg.norm(own) * np.linalg.norm(mean)))

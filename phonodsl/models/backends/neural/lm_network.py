@@ -1,0 +1,62 @@
+"""The network of `rnn-lm`: a vector for each symbol, a recurrent layer, and a softmax."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from phonodsl.models.backends.backend import feature_vectors
+from phonodsl.models.backends.kinds import RNNLMSettings
+from phonodsl.models.backends.neural.runtime import equal_batches
+from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.words import Words
+
+_CELLS = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
+
+
+class LanguageNetwork(nn.Module):
+    """The last symbol is the boundary: the start as an input, and the end as an output."""
+
+    def __init__(self, inventory: Inventory, settings: RNNLMSettings) -> None:
+        super().__init__()
+        self.boundary = len(inventory.segments)
+        self.tied = settings.inputs == "tied"
+        if settings.inputs == "features":
+            vectors = torch.tensor(feature_vectors(inventory), dtype=torch.float32)
+        else:
+            vectors = torch.randn(self.boundary + 1, settings.embedding)
+        self.vectors = nn.Parameter(vectors, requires_grad=settings.inputs != "features")
+        width = vectors.shape[1]
+        self.recurrent = _CELLS[settings.cell](
+            width,
+            settings.hidden,
+            settings.layers,
+            dropout=settings.dropout if settings.layers > 1 else 0.0,
+        )
+        self.dropout = nn.Dropout(settings.dropout)
+        # Tied, the output is a point among the vectors, and each symbol's score its dot product.
+        self.output = nn.Linear(settings.hidden, width if self.tied else self.boundary + 1)
+
+    def forward(self, symbols: Tensor, state: Any = None) -> tuple[Tensor, Any]:
+        """Log probabilities of what follows `symbols[place, word]`, and the state at the end."""
+        hidden, state = self.recurrent(nn.functional.embedding(symbols, self.vectors), state)
+        scores = self.output(self.dropout(hidden))
+        return (scores @ self.vectors.T if self.tied else scores).log_softmax(dim=2), state
+
+    def batch_logprob(self, words: Words, batch: Ints) -> Tensor:
+        """The log probability of each of these words, which have one length."""
+        length = words.lengths[batch[0]]
+        padded = np.full((length + 2, len(batch)), self.boundary, dtype=np.int64)
+        padded[1:-1] = words.codes[words.starts[batch] + np.arange(length)[:, None]]
+        symbols = torch.from_numpy(padded).to(self.vectors.device)
+        return self(symbols[:-1])[0].gather(2, symbols[1:, :, None]).sum(dim=(0, 2))
+
+    @torch.no_grad()
+    def logprob(self, words: Words) -> Floats:
+        """The log probability of each word, its end included."""
+        logprob = np.zeros(len(words))
+        for batch in equal_batches(words.lengths):
+            logprob[batch] = self.batch_logprob(words, batch).cpu().numpy()
+        return logprob

@@ -1,0 +1,148 @@
+"""N-gram models: P(word) is the product of P(symbol | the n − 1 symbols before it)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from phonodsl.errors import PhonodslError
+from phonodsl.models.backends.backend import LexiconBackend, offsets, owners
+from phonodsl.models.backends.generation import draw_words
+from phonodsl.models.backends.kinds import NGramSettings
+from phonodsl.models.backends.numbering import Numbering
+from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.table import Table
+from phonodsl.phonology.words import Words
+
+
+@dataclass(frozen=True)
+class _Level:
+    """The contexts of one length, and the symbols seen after them.
+
+    P(symbol | context) = own[gram] + passed[context] · P(symbol | a shorter context). Both arrays
+    end in the value for what was never seen, which is where a failed `find` points.
+    """
+
+    contexts: Numbering
+    grams: Numbering
+    own: Floats
+    passed: Floats
+
+
+class NGramModel(LexiconBackend[NGramSettings]):
+    """The boundary is one more symbol: the start in a context, and the end as an outcome."""
+
+    def predict(self, words: Words) -> Table:
+        symbols, places, sizes = self._symbols(words)
+        histories = (self._back(symbols, places, n) for n in range(self.settings.order))
+        with np.errstate(divide="ignore"):
+            logs = np.log(self._probabilities(histories, symbols))
+        logprob = np.bincount(owners(sizes), logs, len(words))
+        perplexity = np.exp(-logprob / sizes.clip(min=1))
+        return {"wellformedness": logprob, "logprob": logprob, "perplexity": perplexity}
+
+    def draw(self, n: int, seed: int, lengths: range | None = None) -> Words:
+        if not self.settings.boundaries:
+            raise PhonodslError("An ngram model without boundaries never ends a word it begins.")
+        return draw_words(lambda: self._next, self.inventory, n, seed, lengths)
+
+    def _next(self, prefixes: Ints, continued: Ints) -> Floats:
+        start = np.full((len(prefixes), 1), self._boundary)
+        recent = np.hstack([start, prefixes])[:, ::-1][:, : self.settings.order - 1]
+        recent, rows = np.unique(np.hstack([0 * start, recent]), axis=0, return_inverse=True)
+        beyond = np.full((len(recent), self.settings.order - recent.shape[1]), self._nothing)
+        histories = np.hstack([recent, beyond]).T[:, :, None]
+        return self._probabilities(histories, np.arange(self._outcomes))[rows.ravel()]
+
+    @property
+    def _boundary(self) -> int:
+        return len(self.inventory.segments)
+
+    @property
+    def _nothing(self) -> int:
+        """What a context holds where it reaches back past the start of the word."""
+        return self._boundary + 1
+
+    @property
+    def _outcomes(self) -> int:
+        return self._boundary + self.settings.boundaries
+
+    def _symbols(self, words: Words) -> tuple[Ints, Ints, Ints]:
+        """The symbols to predict, each one's place in its word, and how many each word has."""
+        symbols, sizes = words.codes.astype(np.int64), words.lengths
+        if self.settings.boundaries:
+            symbols, sizes = np.insert(symbols, np.cumsum(sizes), self._boundary), sizes + 1
+        return symbols, offsets(sizes), sizes
+
+    def _back(self, symbols: Ints, places: Ints, n: int) -> Ints:
+        """The symbol n places before each one. The word before ends in this word's start."""
+        if n == 0:
+            return np.zeros_like(symbols)
+        inside = places >= n - self.settings.boundaries
+        return np.where(inside, np.roll(symbols, n), self._nothing)
+
+    def _probabilities(self, histories: Iterable[Ints], symbols: Ints) -> Floats:
+        probabilities = np.array(1 / self._outcomes)
+        contexts: Ints = np.zeros(1, dtype=np.int64)
+        for level, earlier in zip(self._levels, histories, strict=True):
+            contexts = level.contexts.find(contexts, earlier)
+            own = level.own[level.grams.find(contexts, symbols)]
+            probabilities = own + level.passed[contexts] * probabilities
+        return probabilities
+
+    @cached_property
+    def _levels(self) -> list[_Level]:
+        symbols, places, sizes = self._symbols(self.lexicon)
+        weights = np.repeat(self.lexicon.counts, sizes)
+        numbers = np.zeros_like(symbols)
+        tables = []
+        for n in range(self.settings.order):
+            contexts = Numbering(numbers, self._back(symbols, places, n), self._nothing + 1)
+            numbers = contexts.numbers
+            tables.append((contexts, Numbering(numbers, symbols, self._outcomes)))
+        if self.settings.smoothing == "kneser-ney":
+            return self._kneser_ney(tables, weights)
+        *shorter, longest = tables
+        unused = [_Level(c, g, np.zeros(len(g) + 1), np.ones(len(c) + 1)) for c, g in shorter]
+        return [*unused, self._additive(*longest, weights)]
+
+    def _additive(self, contexts: Numbering, grams: Numbering, weights: Floats) -> _Level:
+        """(c(context, symbol) + k) / (c(context) + k · V), with k = 0 for no smoothing."""
+        added = self.settings.k * self._outcomes if self.settings.smoothing == "add-k" else 0.0
+        counts = np.bincount(grams.numbers, weights).clip(min=0)
+        return _level(contexts, grams, counts, np.full(len(contexts), added), float(added > 0))
+
+    def _kneser_ney(
+        self, tables: list[tuple[Numbering, Numbering]], weights: Floats
+    ) -> list[_Level]:
+        """Interpolated Kneser–Ney. A count smaller than the discount loses only what it has."""
+        levels = []
+        raw = [np.bincount(grams.numbers, weights).clip(min=0) for _, grams in tables]
+        for n, (contexts, grams) in enumerate(tables):
+            counts = raw[n]
+            if n + 1 < len(tables):
+                # A shorter gram counts the distinct symbols before it. One that starts the word
+                # can have none, and keeps its own count.
+                longer_contexts, longer = tables[n + 1]
+                inside = np.empty(len(longer), dtype=np.intp)
+                inside[longer.numbers] = grams.numbers
+                initial = longer_contexts.seconds[longer.firsts] == self._nothing
+                counts = np.bincount(inside, np.where(initial, raw[n + 1], raw[n + 1] > 0))
+            # A context that reaches past the start adds nothing to the one that stops there.
+            counts = np.where(contexts.seconds[grams.firsts] == self._nothing, 0.0, counts)
+            taken = counts.clip(max=self.settings.discount)
+            spare = np.bincount(grams.firsts, taken)
+            levels.append(_level(contexts, grams, counts - taken, spare, 1.0))
+        return levels
+
+
+def _level(
+    contexts: Numbering, grams: Numbering, kept: Floats, spare: Floats, unseen: float
+) -> _Level:
+    """Normalise each context's kept counts and spare mass. One with neither passes on `unseen`."""
+    totals = np.bincount(grams.firsts, kept) + spare
+    seen = totals > 0
+    totals = np.where(seen, totals, 1.0)
+    own, passed = kept / totals[grams.firsts], np.where(seen, spare / totals, unseen)
+    return _Level(contexts, grams, np.append(own, 0.0), np.append(passed, unseen))

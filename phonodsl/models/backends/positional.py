@@ -1,0 +1,52 @@
+"""Vitevitch & Luce's phonotactic probability: sums of frequencies by place in the word."""
+
+from functools import cached_property
+
+import numpy as np
+
+from phonodsl.models.backends.backend import LexiconBackend, offsets, owners
+from phonodsl.models.backends.kinds import PositionalSettings
+from phonodsl.models.backends.numbering import Numbering
+from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.table import Table
+from phonodsl.phonology.words import Words
+
+
+class PositionalModel(LexiconBackend[PositionalSettings]):
+    """A score is 1 + Σ (c(gram, place) + k) / (c(place) + k · Vⁿ) over the word's n-grams."""
+
+    def predict(self, words: Words) -> Table:
+        unigram, bigram = self._scores(words, 1), self._scores(words, 2)
+        return {
+            "wellformedness": unigram if self.settings.order == 1 else bigram,
+            "positional_unigram": unigram,
+            "positional_bigram": bigram,
+        }
+
+    def _scores(self, words: Words, n: int) -> Floats:
+        table, counts, totals = self._tables[n]
+        word, places, grams = self._grams(words, n)
+        k = self.settings.k if self.settings.smoothing == "add-k" else 0.0
+        found = counts[table.find(places, grams)] + k
+        possible = totals[places.clip(max=len(totals) - 1)] + k * len(self.inventory.segments) ** n
+        shares = np.divide(found, possible, out=np.zeros(len(found)), where=possible > 0)
+        return 1.0 + np.bincount(word, shares, len(words))
+
+    def _grams(self, words: Words, n: int) -> tuple[Ints, Ints, Ints]:
+        """Each n-gram's word, place and number."""
+        sizes = (words.lengths - n + 1).clip(min=0)
+        word, places = owners(sizes), offsets(sizes)
+        members = [words.codes[words.starts[word] + places + step] for step in range(n)]
+        return word, places, np.ravel_multi_index(members, [len(self.inventory.segments)] * n)
+
+    @cached_property
+    def _tables(self) -> dict[int, tuple[Numbering, Floats, Floats]]:
+        """The counts of each gram in each place, and of each place. Both end in 0, for the rest."""
+        tables = {}
+        for n in (1, 2):
+            word, places, grams = self._grams(self.lexicon, n)
+            table = Numbering(places, grams, len(self.inventory.segments) ** n)
+            counts = np.bincount(table.numbers, self.lexicon.counts[word], len(table) + 1)
+            totals = np.bincount(places, self.lexicon.counts[word], self.longest + 1)
+            tables[n] = (table, counts, totals)
+        return tables

@@ -1,0 +1,144 @@
+"""A linear support vector machine on counts of n-grams (Sarver 2020, §3.3).
+
+Counts of feature n-grams are a linear function of counts of segment n-grams, so either way the
+trained model is one weight for each window of segments, and a bias.
+"""
+
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from phonodsl.errors import LimitError, warn
+from phonodsl.models.backends.backend import Arrays, Backend, feature_vectors, owners
+from phonodsl.models.backends.examples import Examples, examples, windows
+from phonodsl.models.backends.kinds import SVMSettings
+from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.table import Table
+from phonodsl.phonology.words import Words
+from phonodsl.progress import progress
+
+# The time that libsvm takes grows at least as the square of the number of examples.
+MAX_HINGE_EXAMPLES = 60_000
+MAX_FEATURE_GRAMS = 2_000_000
+_MAX_ITERATIONS = 2000
+
+
+class LinearSVM(Backend[SVMSettings]):
+    """`margin` is the bias plus the weights of the word's windows: positive if it is accepted."""
+
+    @classmethod
+    def learn(cls, words: Words, inventory: Inventory, settings: SVMSettings, seed: int) -> Arrays:
+        from scipy.sparse import csr_matrix
+        from scipy.sparse.linalg import aslinearoperator
+
+        segments = len(inventory.segments)
+        values = _feature_values(inventory, settings) if settings.inputs == "features" else None
+        data = examples(words, segments, settings, seed)
+        numbers, sizes = windows(data.strings, segments, int(words.lengths.max()), settings)
+        seen, columns = np.unique(numbers, return_inverse=True)
+        counts = csr_matrix((np.ones(len(columns)), (owners(sizes), columns)))
+        weights = np.zeros((segments + 1) ** settings.window)
+        if settings.loss == "hinge":
+            weights[seen], bias = _fit_hinge(counts, data, settings.cost)
+        elif values is None:
+            weights[seen], bias = _fit(aslinearoperator(counts), data, settings.cost)
+        else:
+            spread = _feature_operator(values, settings.window, seen)
+            found, bias = _fit(aslinearoperator(counts) @ spread, data, settings.cost)
+            weights = _on_every_axis(values, found, settings.window)
+        return {"weights": weights, "bias": np.array([bias])}
+
+    def check(self) -> None:
+        self.expect(
+            "weights", np.float64, (len(self.inventory.segments) + 1) ** self.settings.window
+        )
+        self.expect("bias", np.float64, 1)
+
+    def predict(self, words: Words) -> Table:
+        numbers, sizes = windows(words, len(self.inventory.segments), self.longest, self.settings)
+        sums = np.bincount(owners(sizes), self.arrays["weights"][numbers], len(words))
+        margin = sums + self.arrays["bias"]
+        logistic = np.exp(-np.logaddexp(0, -margin))
+        return {"wellformedness": logistic, "margin": margin, "accepted": margin >= 0}
+
+
+def _fit(counts: Any, data: Examples, cost: float) -> tuple[Floats, float]:
+    """Minimise ½‖w‖² + ½b² + C · Σ weight · max(0, 1 − y(w·x + b))², as liblinear does.
+
+    liblinear itself needs the counts spelled out, and a word has thousands of feature trigrams.
+    Here `counts` is an operator that need only multiply.
+    """
+    from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
+
+    signs, costs = np.where(data.attested, 1.0, -1.0), cost * data.strings.counts
+
+    def objective(point: Floats) -> tuple[float, Floats]:
+        slack = (1 - signs * (counts.matvec(point[:-1]) + point[-1])).clip(min=0)
+        pull = 2 * costs * signs * slack
+        gradient = point - np.append(counts.rmatvec(pull), pull.sum())
+        return float(point @ point / 2 + costs @ slack**2), gradient
+
+    rounds = count(1)
+    # More threads would add in another order, and give other bytes on a machine with more cores.
+    with threadpool_limits(1), progress("Training svm") as advance:
+        result = minimize(
+            objective,
+            np.zeros(counts.shape[1] + 1),
+            jac=True,
+            method="L-BFGS-B",
+            callback=lambda _: advance(0, f"step {next(rounds)}"),
+            options={"maxiter": _MAX_ITERATIONS},
+        )
+    if result.nit >= _MAX_ITERATIONS:
+        warn(f"The svm had not converged after {result.nit:,} steps. A smaller cost would help.")
+    return result.x[:-1], float(result.x[-1])
+
+
+def _fit_hinge(counts: Any, data: Examples, cost: float) -> tuple[Floats, float]:
+    """The solver that the thesis used. A weight stands for that many copies of an example."""
+    from sklearn.svm import SVC
+
+    if len(data.strings) > MAX_HINGE_EXAMPLES:
+        raise LimitError(
+            f"The hinge loss takes up to {MAX_HINGE_EXAMPLES:,} examples, and there are "
+            f"{len(data.strings):,}. Use the squared-hinge loss, or fewer negatives."
+        )
+    with progress("Training svm"):
+        machine = SVC(kernel="linear", C=cost).fit(counts, data.attested, data.strings.counts)
+    return machine.coef_.toarray().ravel(), float(machine.intercept_[0])
+
+
+def _feature_values(inventory: Inventory, settings: SVMSettings) -> Floats:
+    """A row for each segment and the padding; a 0-or-1 column for each [+f], [−f] and padding."""
+    ternary = feature_vectors(inventory)
+    values = np.hstack([ternary > 0, ternary < 0])
+    values = values[:, values.any(axis=0)]
+    if values.shape[1] ** settings.window > MAX_FEATURE_GRAMS:
+        raise LimitError(
+            f"These features make more than {MAX_FEATURE_GRAMS:,} sequences of "
+            f"{settings.window} values. Use a smaller window, or fewer features."
+        )
+    return values.astype(np.float64)
+
+
+def _feature_operator(values: Floats, window: int, seen: Ints) -> Any:
+    """The linear map from weights of feature n-grams to weights of the `seen` segment n-grams."""
+    from scipy.sparse.linalg import LinearOperator
+
+    def forwards(weights: Floats) -> Floats:
+        return _on_every_axis(values, weights, window)[seen]
+
+    def backwards(pulls: Floats) -> Floats:
+        return _on_every_axis(values.T, np.bincount(seen, pulls, len(values) ** window), window)
+
+    return LinearOperator((len(seen), values.shape[1] ** window), forwards, backwards, dtype=float)
+
+
+def _on_every_axis(matrix: Floats, flat: Floats, axes: int) -> Floats:
+    """(matrix ⊗ … ⊗ matrix) · flat, without forming the Kronecker product."""
+    for _ in range(axes):
+        flat = (matrix @ flat.reshape(matrix.shape[1], -1)).T.ravel()
+    return flat

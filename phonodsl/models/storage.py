@@ -1,0 +1,130 @@
+"""The file of a trained model: safetensors, with a JSON description in its metadata.
+
+docs/models.md specifies the format. Nothing in a file is run, and nothing in it is trusted.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
+
+from phonodsl.errors import PhonodslError
+from phonodsl.models.model import Model
+from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.tables.files import write_file
+from phonodsl.version import VERSION
+
+if TYPE_CHECKING:
+    from phonodsl.models.backends.backend import Backend
+
+FORMAT = 1
+# safetensors writes metadata in no fixed order, so one key holds it all and the bytes repeat.
+_KEY = "phonodsl"
+
+
+def is_model(data: bytes) -> bool:
+    """Whether the file starts as a model's does: a header's size in 8 bytes, then its JSON."""
+    return data[4:9] == b"\0\0\0\0{"
+
+
+def write_model(model: "Backend[Any]", path: str | PathLike[str]) -> None:
+    from safetensors.numpy import save
+
+    inventory = model.inventory
+    description = {
+        "format": FORMAT,
+        "kind": model.kind,
+        "inventory": {
+            "segments": inventory.segments,
+            "features": inventory.features,
+            "values": inventory.values,
+            "aliases": dict(inventory.aliases),
+        },
+        "settings": asdict(model.settings),
+        "origin": asdict(model.origin),
+    }
+    # safetensors writes an array's memory as it lies, whatever its strides.
+    arrays = {name: array.copy(order="C") for name, array in model.arrays.items()}
+    description["checksum"] = _checksum(description, arrays)
+    write_file(path, save(arrays, {_KEY: json.dumps(description, sort_keys=True)}))
+
+
+def read_model(data: bytes, source: str) -> Model:
+    """The model in a file's bytes. `source` names the file in messages."""
+    from safetensors import SafetensorError
+    from safetensors.numpy import load
+
+    try:
+        description = _description(data, source)
+        arrays = load(data)
+        if description.pop("checksum") != _checksum(description, arrays):
+            raise ValueError("its checksum does not match its contents")
+        return _build(description, arrays, source)
+    except ValueError as error:
+        reason = str(error) if type(error) is ValueError else "its header is cut short or garbled"
+    except SafetensorError:
+        reason = "its arrays are cut short or garbled"
+    except (KeyError, TypeError, AttributeError, RecursionError):
+        reason = "its description is incomplete or garbled"
+    raise PhonodslError(
+        f"{source} is a damaged model file: {reason}. Copy it again, or train the model again."
+    )
+
+
+def _description(data: bytes, source: str) -> dict[str, Any]:
+    header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+    if _KEY not in header.get("__metadata__", {}):
+        raise PhonodslError(f"{source} is a safetensors file, but not a model made by phonodsl.")
+    description = json.loads(header["__metadata__"][_KEY])
+    if description["format"] > FORMAT:
+        raise PhonodslError(
+            f"{source} is in model format {description['format']}, from a newer phonodsl. "
+            f"This one, {VERSION}, reads up to format {FORMAT}. Upgrade phonodsl to open it."
+        )
+    return description
+
+
+def _checksum(description: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> str:
+    digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
+    for name in sorted(arrays):
+        digest.update(arrays[name].tobytes())
+    return digest.hexdigest()
+
+
+def _build(description: dict[str, Any], arrays: dict[str, NDArray[Any]], source: str) -> Model:
+    from phonodsl.models.backends.backend import Origin, implementation_of, settings_of
+
+    try:
+        kind = settings_of(description["kind"])
+        settings = kind(**kind.checked(description["settings"]))
+    except PhonodslError as error:
+        raise PhonodslError(f"{source} is damaged, or from a newer phonodsl. {error}") from None
+    origin = Origin(**description["origin"])
+    if not isinstance(origin.longest, int) or not 0 < origin.longest <= MAX_WORD_SEGMENTS:
+        raise ValueError("the length of its longest word is wrong")
+    inventory = _inventory(**description["inventory"])
+    model = implementation_of(settings)(inventory, settings, origin, arrays)
+    model.check()
+    return model
+
+
+def _inventory(
+    segments: list[str], features: list[str], values: list[str], aliases: dict[str, str]
+) -> Inventory:
+    names = [*segments, *features, *values, *aliases]
+    known = set(segments)
+    if not (
+        all(isinstance(name, str) for name in names)
+        and all(segments)
+        and 0 < len(known) == len(segments)
+        and known.issuperset(aliases.values())
+        and (len(values) == len(segments) or not (features or values))
+        and all(len(row) == len(features) and set(row) <= set("+-0") for row in values)
+    ):
+        raise ValueError("its inventory is malformed")
+    return Inventory(tuple(segments), tuple(features), tuple(values), aliases)

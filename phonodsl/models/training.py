@@ -1,0 +1,105 @@
+"""Training a back end of any kind."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from phonodsl.errors import PhonodslError
+from phonodsl.models.backends.backend import Origin, implementation_of, settings_of
+from phonodsl.models.backends.kinds import KINDS, CountingSettings
+from phonodsl.models.backends.settings import Setting
+from phonodsl.models.model import Model
+from phonodsl.phonology.corpus import tidy_forms
+from phonodsl.phonology.encoding import encode, infer_inventory
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.words import EMPTY_WORD, Words
+from phonodsl.tables.corpora import WordSource, as_corpus
+from phonodsl.version import VERSION
+
+if TYPE_CHECKING:
+    from phonodsl.models.grammar import Grammar
+
+__all__ = ["KINDS", "train"]
+
+_SEED = Setting(int, 0, "", high=2**63 - 1)
+
+
+def train(
+    kind: str,
+    corpus: WordSource,
+    *,
+    features: "Grammar | Inventory | str | PathLike[str] | None" = None,
+    frequency: str | None = None,
+    seed: int = 0,
+    unknown: str = "error",
+    **settings: Any,
+) -> Model:
+    """Train a model of one of the `KINDS`, whose settings docs/models.md lists.
+
+    `features` gives the inventory, and feature values for the kinds that use them. Without it
+    the model knows just the corpus's segments. `frequency` defaults to the kind's own scheme.
+
+    >>> model = train("ngram", ["p a", "p a", "t a"], order=2, smoothing="none")
+    >>> model.score(["p a", "t a", "a p"]).logprob.round(3).tolist()
+    [-0.405, -1.099, -inf]
+    """
+    chosen = settings_of(kind).resolve(settings)
+    seed = _SEED.checked("seed", seed)
+    implementation = implementation_of(chosen)
+    corpus = as_corpus(corpus)
+    inventory = infer_inventory(corpus) if features is None else _inventory_of(features)
+    if chosen.extra_segments:
+        inventory = _widened(inventory, chosen.extra_segments)
+    words = encode(corpus, inventory, unknown)
+    if isinstance(chosen, CountingSettings) and chosen.per_line:
+        if frequency:
+            raise PhonodslError("Give per_line or frequency, not both: each says how words count.")
+        words = _per_line(words, chosen.per_line)
+    else:
+        frequency = frequency or chosen.default_frequency
+        words = words.for_training(frequency)
+    if not words.lengths.any():
+        raise PhonodslError("There is nothing to train on: the only word is the empty one.")
+    name, longest = PurePath(corpus.source).name, int(words.lengths.max())
+    origin = Origin(name, corpus.sha256, VERSION, frequency, seed, longest, features is not None)
+    arrays = implementation.learn(words, inventory, chosen, seed)
+    return implementation(inventory, chosen, origin, arrays)
+
+
+def _inventory_of(features: "Grammar | Inventory | str | PathLike[str]") -> Inventory:
+    if isinstance(features, str | PathLike):
+        from phonodsl.models.loading import load_grammar
+
+        features = load_grammar(features)
+    if not isinstance(features, Inventory | Model):
+        raise PhonodslError(
+            "features must be a grammar, an inventory, or the path or name of a grammar or "
+            f"feature table, not a {type(features).__name__}."
+        )
+    return features if isinstance(features, Inventory) else features.inventory
+
+
+def _widened(inventory: Inventory, listed: str) -> Inventory:
+    extra = sorted(set(tidy_forms(listed.split())) - {"", EMPTY_WORD, *inventory.codes})
+    if extra and inventory.features:
+        raise PhonodslError(
+            f"The extra segments {' '.join(extra)} have no feature values. "
+            "Add them to the grammar or the feature table instead."
+        )
+    return replace(inventory, segments=(*inventory.segments, *extra))
+
+
+def _per_line(words: Words, scheme: str) -> Words:
+    """Count as the UCI Phonotactic Calculator does. A count below 1 has a negative logarithm."""
+    seen = np.flatnonzero(words.counts > 0).tolist()
+    seen.sort(key=lambda line: (words.forms[line], words.counts[line]))
+    words = words.take(np.array(seen, dtype=np.intp))
+    counts = np.log(words.counts) if scheme == "ln" else np.ones(len(words))
+    if not (counts > 0).any():
+        raise PhonodslError(
+            f"There is nothing to train on: with per_line {scheme}, no line counts for more than 0."
+        )
+    return replace(words, counts=counts)
