@@ -30,6 +30,14 @@ seed = click.option(
     help="The same seed gives the same result.",
 )
 
+sigma2 = click.option(
+    "--sigma2",
+    type=float,
+    default=1.0,
+    show_default=True,
+    help="The variance of the prior on weights. A larger one lets weights grow.",
+)
+
 
 def word_file(command: Command) -> Command:
     """`--column` and `--sheet`, for a command that reads words."""

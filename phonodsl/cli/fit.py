@@ -1,0 +1,44 @@
+"""`phonodsl fit`."""
+
+from typing import Any
+
+import click
+
+import phonodsl
+from phonodsl.cli import options
+
+
+@click.command("fit")
+@click.argument("grammar")
+@click.argument("corpus")
+@options.output(required=False)
+@options.sigma2
+@click.option(
+    "--normalizer",
+    type=click.Choice(["length", "global"]),
+    default="length",
+    show_default=True,
+    help="One normaliser for each word length, or one over all strings up to the longest word.",
+)
+@options.frequency("counts")
+@options.unknown
+@options.word_file
+def command(
+    grammar: str,
+    corpus: str,
+    output: str | None,
+    column: str | None,
+    sheet: str | None,
+    **settings: Any,
+) -> None:
+    """Fit a grammar's weights to a corpus.
+
+    The grammar's comments, order and layout are kept.
+    """
+    from phonodsl.models.loading import load_grammar
+
+    loaded = load_grammar(grammar)
+    fitted = loaded.fit(phonodsl.read_corpus(corpus, column=column, sheet=sheet), **settings)
+    fitted.save(output or "-")
+    if output:
+        click.echo(f"Fitted {len(fitted.constraints)} constraints: {output}", err=True)

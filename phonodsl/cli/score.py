@@ -1,0 +1,42 @@
+"""`phonodsl score`."""
+
+from typing import Any
+
+import click
+
+import phonodsl
+from phonodsl.cli import options
+
+
+@click.command("score")
+@click.argument("model")
+@click.argument("words")
+@click.option("--violations", is_flag=True, help="Add a column of counts for each constraint.")
+@click.option(
+    "--as",
+    "reading",
+    type=click.Choice(["maxent", "categorical"]),
+    help="How to read a grammar. Default: maxent if it has weights.",
+)
+@click.option("--threshold", type=float, metavar="P", help="Accept words whose maxent is above P.")
+@click.option("--temperature", type=float, metavar="T", help="The T of wellformedness, e^(-h/T).")
+@options.unknown
+@options.word_file
+@options.table_format
+def command(
+    model: str,
+    words: str,
+    column: str | None,
+    sheet: str | None,
+    table_format: str | None,
+    **scoring: Any,
+) -> None:
+    """Score each word in a file.
+
+    MODEL is a grammar or a trained model. The rows keep the order and other columns of WORDS.
+    """
+    from phonodsl.cli.output import print_table
+
+    loaded = phonodsl.load(model)
+    corpus = phonodsl.read_corpus(words, column=column, sheet=sheet)
+    print_table(loaded.score_table(corpus, **scoring), table_format)

@@ -1,0 +1,1 @@
+"""Exact violation counts, normalisers, expectations and weights."""

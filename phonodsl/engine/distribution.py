@@ -1,0 +1,104 @@
+"""The probability of words of a given length, for given weights of any size."""
+
+import numpy as np
+
+from phonodsl.engine.automaton import Automaton
+from phonodsl.phonology.arrays import Bools, Floats, Ints
+
+
+class Distribution:
+    """P(word | its length) = e^−h(word) / Z(length), computed in logarithms.
+
+    Row n of the table holds, for each state, log Σ e^−h over all ways to finish a word with n
+    more segments. It grows as longer words are asked about.
+    """
+
+    def __init__(self, automaton: Automaton, weights: Floats):
+        self._automaton = automaton
+        penalties = automaton.penalties(weights)
+        self._steps = np.ascontiguousarray(penalties[:, :-1])
+        self._finite_steps = np.where(np.isinf(self._steps), 0.0, self._steps)
+        self._rows = [-penalties[:, -1]]
+        self._penalty_ahead = np.where(np.isinf(penalties[:, -1]), 0.0, penalties[:, -1])
+        self._mean_penalties = [float(self._penalty_ahead[0])]
+
+    def _choices(self, remaining: int, states: Ints | slice) -> tuple[Floats, Floats]:
+        """P(next segment | state, segments remaining), and those states' entries in the table."""
+        ahead = self._rows[remaining - 1][self._automaton.successor[states]] - self._steps[states]
+        peak = ahead.max(axis=1, keepdims=True)
+        stuck = np.isinf(peak)
+        ahead -= np.where(stuck, 0.0, peak)
+        np.exp(ahead, out=ahead)
+        total = ahead.sum(axis=1, keepdims=True) + stuck
+        ahead /= total
+        return ahead, (peak + np.log(total))[:, 0]
+
+    def _reach(self, longest: int) -> None:
+        while len(self._rows) <= longest:
+            choices, row = self._choices(len(self._rows), slice(None))
+            self._rows.append(row)
+            to_come = self._finite_steps + self._penalty_ahead[self._automaton.successor]
+            self._penalty_ahead = np.einsum("sv,sv->s", choices, to_come)
+            self._mean_penalties.append(float(self._penalty_ahead[0]))
+
+    def log_normalisers(self, longest: int) -> Floats:
+        """log Z for each length from 0 up: −∞ where no word has that length."""
+        self._reach(longest)
+        return np.array([row[0] for row in self._rows[: longest + 1]])
+
+    def mean_penalties(self, longest: int) -> Floats:
+        """The expected penalty for each length from 0 up: 0 where no word has that length."""
+        self._reach(longest)
+        return np.array(self._mean_penalties[: longest + 1])
+
+    def possible_lengths(self, longest: int) -> Bools:
+        """Which lengths some word can have, found without filling in the table."""
+        open_arcs = np.isfinite(self._steps)
+        alive = np.isfinite(self._rows[0])
+        first_seen: dict[bytes, int] = {}
+        possible: list[bool] = []
+        while len(possible) <= longest:
+            since = first_seen.setdefault(alive.tobytes(), len(possible))
+            if since < len(possible):  # From here on the answers repeat.
+                return (
+                    np.append(possible[:since], np.resize(possible[since:], longest + 1 - since))
+                    > 0
+                )
+            possible.append(bool(alive[0]))
+            alive = (open_arcs & alive[self._automaton.successor]).any(axis=1)
+        return np.array(possible)
+
+    def expected(self, lengths: Floats) -> Floats:
+        """Each constraint's expected violations among `lengths[n]` words of each length n.
+
+        Words of a length that is not possible add nothing.
+        """
+        successor = self._automaton.successor
+        lengths = np.where(np.isfinite(self.log_normalisers(len(lengths) - 1)), lengths, 0.0)
+        flow = np.zeros((len(successor), successor.shape[1] + 1))
+        waiting = np.zeros(len(successor))
+        for remaining in range(len(lengths) - 1, 0, -1):
+            waiting[0] += lengths[remaining]
+            taken = waiting[:, None] * self._choices(remaining, slice(None))[0]
+            flow[:, :-1] += taken
+            waiting = np.bincount(successor.ravel(), taken.ravel(), len(successor))
+        waiting[0] += lengths[0]
+        flow[:, -1] = waiting
+        return self._automaton.tally(flow)
+
+    def draw(self, lengths: Ints, random: np.random.Generator) -> Ints:
+        """Exact samples of these lengths, all of them possible, laid end to end."""
+        longest = int(lengths.max(initial=0))
+        self._reach(longest)
+        ends = lengths.cumsum()
+        codes = np.zeros(lengths.sum(), dtype=np.int16)
+        states = np.zeros(len(lengths), dtype=np.intp)
+        for remaining in range(longest, 0, -1):
+            words = (lengths >= remaining).nonzero()[0]
+            distinct, which = np.unique(states[words], return_inverse=True)
+            ladders = self._choices(remaining, distinct)[0].cumsum(axis=1)
+            ladders /= ladders[:, -1:]
+            segments = (ladders[which] > random.random((len(words), 1))).argmax(axis=1)
+            codes[ends[words] - remaining] = segments
+            states[words] = self._automaton.successor[states[words], segments]
+        return codes

@@ -1,0 +1,127 @@
+"""Fitting a grammar's weights to a corpus."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from phonodsl.engine.automaton import Automaton
+from phonodsl.engine.compiler import compile_constraint, compile_grammar
+from phonodsl.engine.distribution import Distribution
+from phonodsl.engine.likelihood import Likelihood, Paths
+from phonodsl.engine.matcher import Matcher
+from phonodsl.engine.optimiser import optimise
+from phonodsl.errors import PhonodslError
+from phonodsl.phonology.arrays import Bools, Floats
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.specification import HARD, Constraint
+from phonodsl.phonology.words import Words
+
+_WORDS_LISTED = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Weights, the words of each length, and which constraints were weighted by length alone."""
+
+    weights: Floats
+    lengths: Floats
+    by_length: Bools
+
+
+def fit_weights(
+    inventory: Inventory,
+    constraints: Sequence[Constraint],
+    words: Words,
+    sigma2: float = 1.0,
+    normalizer: str = "length",
+    start: Floats | None = None,
+) -> Fit:
+    """The exact optimum. Hard constraints stay hard; any other given weight is ignored."""
+    check_sigma2(sigma2)
+    if normalizer not in ("length", "global"):
+        raise PhonodslError(f"Unknown normalizer {normalizer!r}: choose length or global.")
+    observed = observe(inventory, constraints, words)
+    automaton = compile_grammar(inventory, constraints)
+    lengths = np.bincount(words.lengths, words.counts)
+    hard = np.array([constraint.hard for constraint in constraints], dtype=bool)
+    begin = np.zeros(len(constraints)) if start is None else start
+
+    def step(free: Bools, fixed: Floats, paths: Paths) -> Floats:
+        # Threads gain nothing on arrays of this size, and their number would change the last bits.
+        with threadpool_limits(1):
+            likelihood = Likelihood(automaton, paths, fixed)
+            return fixed + optimise(likelihood, observed, begin, free, sigma2)[0]
+
+    weights = np.where(hard, HARD, 0.0)
+    if normalizer == "global":
+        weights = step(~hard, weights, Paths(automaton.successor, lengths, pooled=True))
+        log_z = Distribution(automaton, weights).log_normalisers(len(lengths) - 1)
+        implied = lengths.sum() * np.exp(log_z - np.logaddexp.reduce(log_z))
+        return Fit(weights, implied, np.zeros_like(hard))
+
+    by_length = _blind_spots(inventory, constraints, lengths)
+    weights = step(~hard & ~by_length, weights, Paths(automaton.successor, lengths))
+    if by_length.any():
+        one_longer = Paths(automaton.successor, np.append(lengths, 0), pooled=True)
+        weights = step(by_length, weights, one_longer)
+    return Fit(weights, lengths, by_length)
+
+
+def check_sigma2(sigma2: float) -> None:
+    if not 0 < sigma2 < math.inf:
+        raise PhonodslError(f"sigma2 is a variance, so it must be above 0 and finite: {sigma2}")
+
+
+def observe(inventory: Inventory, constraints: Sequence[Constraint], words: Words) -> Floats:
+    """Each constraint's violations in the training words, which must break no hard one."""
+    observed = Matcher(inventory, constraints).observed(words)
+    broken = [
+        each for each, count in zip(constraints, observed, strict=True) if each.hard and count
+    ]
+    if not broken:
+        return observed
+    lines = ["Training words violate a hard constraint, so the grammar gives them no probability."]
+    for constraint, counts in zip(broken, Matcher(inventory, broken).counts(words).T, strict=True):
+        forms = [f'"{words.forms[word]}"' for word in counts.nonzero()[0]]
+        more = f" and {len(forms) - _WORDS_LISTED:,} more" if len(forms) > _WORDS_LISTED else ""
+        lines.append(f"  {constraint.name}: {', '.join(forms[:_WORDS_LISTED])}{more}")
+    lines.append(
+        "Remove `hard` to have it weighted, or take the words out. `audit` lists them all."
+    )
+    raise PhonodslError("\n".join(lines))
+
+
+def _blind_spots(inventory: Inventory, constraints: Sequence[Constraint], lengths: Floats) -> Bools:
+    """The constraints that a normaliser for each length cannot see.
+
+    Such a constraint counts the same on all possible words of each length in the corpus.
+    """
+    hard = [constraint for constraint in constraints if constraint.hard]
+
+    def is_blind(constraint: Constraint) -> bool:
+        if hard:
+            automaton = compile_grammar(inventory, [constraint, *hard])
+        else:
+            automaton = compile_constraint(inventory, constraint)
+        return _is_level(automaton, lengths)
+
+    return np.array([not each.hard and is_blind(each) for each in constraints], dtype=bool)
+
+
+def _is_level(automaton: Automaton, lengths: Floats) -> bool:
+    """Whether the first constraint's fewest and most violations agree at each length seen.
+
+    The automaton's other constraints are hard.
+    """
+    barred = automaton.penalties(np.array([0.0] + [HARD] * (len(automaton.opening) - 1)))
+    counts = automaton.violations(0)
+    costs = np.stack([barred + counts, barred - counts])
+    least = costs[:, :, -1]
+    for count in lengths:
+        if count and least[0, 0] != -least[1, 0]:
+            return False
+        least = (costs[:, :, :-1] + least[:, automaton.successor]).min(axis=2)
+    return True

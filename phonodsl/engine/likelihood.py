@@ -1,0 +1,98 @@
+"""Forward–backward in plain arithmetic: the inner loop of fitting and learning.
+
+Rescaling at each step keeps long words from underflowing. It would not survive weights in the
+hundreds, which fitting never reaches; `distribution` works in logarithms for given weights.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from phonodsl.engine.automaton import Automaton
+from phonodsl.phonology.arrays import Floats, Ints
+
+_CACHE_FLOATS = 2**16
+
+
+class Paths:
+    """Sums over all words, for one table of successors and a corpus's lengths.
+
+    `lengths[n]` counts the corpus's words of n segments. Each length has its own normaliser or,
+    if `pooled`, all the lengths up to `len(lengths) - 1` share one.
+    """
+
+    def __init__(self, successor: Ints, lengths: Floats, pooled: bool = False):
+        self._successor, self._lengths, self._pooled = successor, lengths, pooled
+        states, segments = successor.shape
+        rows = np.arange(states + 1, dtype=np.int32) * segments
+        self._values = np.empty(successor.shape)
+        shape = (states, states)
+        self._backward = csr_array((self._values.ravel(), successor.ravel(), rows), shape)
+        self._forward = self._backward.T
+        self._forward.data = self._backward.data = self._values.ravel()
+
+    def _advance(self, values: Floats) -> tuple[Floats, Floats, Floats, float]:
+        """Mass in each state after each step, the steps' scales, words of each length, Σ log Z."""
+        self._values[:] = values[:, :-1]
+        ahead = np.zeros((len(self._lengths), len(values)))
+        scales = np.ones(len(ahead))
+        ahead[0, 0] = 1
+        for step in range(1, len(ahead)):
+            mass = self._forward @ ahead[step - 1]
+            scales[step] = mass.sum() or 1
+            np.divide(mass, scales[step], out=ahead[step])
+        with np.errstate(divide="ignore"):  # Hard constraints can rule a length out.
+            log_z = np.log(ahead @ values[:, -1]) + np.log(scales).cumsum()
+        if self._pooled:
+            total, log_all = self._lengths.sum(), np.logaddexp.reduce(log_z)
+            return ahead, scales, total * np.exp(log_z - log_all), float(total * log_all)
+        seen = self._lengths > 0
+        return ahead, scales, self._lengths, float(self._lengths[seen] @ log_z[seen])
+
+    def log_normaliser(self, values: Floats) -> float:
+        """Σ log Z over the corpus's words, where `values` is e^−penalty on each arc."""
+        return self._advance(values)[3]
+
+    def flow(self, values: Floats) -> tuple[float, Floats]:
+        """`log_normaliser`, and how often a corpus drawn from the model takes each arc."""
+        ahead, scales, lengths, log_normaliser = self._advance(values)
+        closing = values[:, -1].copy()
+        shares = np.divide(lengths, ahead @ closing, np.zeros(len(ahead)), where=lengths > 0)
+        # One backward pass serves all lengths: the words of each join it at their last step.
+        behind = np.zeros_like(ahead)
+        for step in range(len(ahead) - 1, 0, -1):
+            mass = self._backward @ behind[step]
+            mass += shares[step] * closing
+            np.divide(mass, scales[step], out=behind[step - 1])
+
+        flow = np.empty_like(values)
+        flow[:, -1] = shares @ ahead
+        before, after = np.ascontiguousarray(ahead.T), np.ascontiguousarray(behind.T)
+        band = _CACHE_FLOATS // (values.shape[1] * len(ahead)) + 1
+        for first in range(0, len(values), band):
+            rows = slice(first, first + band)
+            targets = after.take(self._successor[rows], axis=0)
+            np.matmul(targets, before[rows, :, None], out=flow[rows, :-1, None])
+        flow *= values
+        return log_normaliser, flow
+
+
+class Likelihood:
+    """A corpus's normaliser and expected violations, as functions of the weights.
+
+    `fixed` holds the weights that are not being fitted, hard ones included, and 0 for the rest.
+    """
+
+    def __init__(self, automaton: Automaton, paths: Paths, fixed: Floats):
+        self._automaton, self._paths = automaton, paths
+        self._fixed = automaton.penalties(fixed) if fixed.any() else 0.0
+        self._armed = csr_array(automaton.armed).astype(float)
+        self._armed_across = self._armed.T
+
+    def __call__(self, weights: Floats) -> tuple[float, Floats]:
+        automaton = self._automaton
+        values = self._armed @ (-weights[automaton.owners, None] * automaton.triggers)
+        values[:, -1] -= weights @ automaton.opening
+        values -= self._fixed
+        log_normaliser, flow = self._paths.flow(np.exp(values, out=values))
+        passing = self._armed_across @ flow
+        return log_normaliser, automaton.gather(passing, float(flow[:, -1].sum()))

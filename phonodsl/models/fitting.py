@@ -1,0 +1,60 @@
+"""Fitting a grammar to a corpus, and writing the result into the grammar's own text."""
+
+from collections.abc import Mapping
+from pathlib import PurePath
+
+from phonodsl.engine.fitting import fit_weights
+from phonodsl.errors import warn
+from phonodsl.language.editing import with_fit
+from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.specification import Specification
+from phonodsl.phonology.words import Words
+from phonodsl.version import VERSION
+
+_DECIMALS = 4
+
+
+def fitted(
+    spec: Specification,
+    corpus: Corpus,
+    words: Words,
+    *,
+    frequency: str,
+    sigma2: float,
+    normalizer: str = "length",
+) -> Specification:
+    """The grammar fitted to `words`, which are `corpus` counted by `frequency`."""
+    fit = fit_weights(spec.inventory, spec.constraints, words, sigma2, normalizer)
+    names = [
+        each.name for each, blind in zip(spec.constraints, fit.by_length, strict=True) if blind
+    ]
+    if names:
+        warn(
+            f"{', '.join(names)}: violated equally by all words of a length, so weighted in a "
+            "second step, against the corpus's lengths."
+        )
+    settings: dict[str, str | float] = {"frequency": frequency, "sigma2": sigma2}
+    if normalizer != "length":
+        settings["normalizer"] = normalizer
+    return with_weights(spec, fit.weights, fit.lengths, corpus, settings)
+
+
+def with_weights(
+    spec: Specification,
+    weights: Floats,
+    lengths: Floats,
+    corpus: Corpus,
+    settings: Mapping[str, str | float],
+) -> Specification:
+    """The grammar with these weights and its `lengths` and `fitted` lines.
+
+    Numbers are rounded here, once, so that the grammar in memory is the one in the file.
+    """
+    origin = {"corpus": PurePath(corpus.source).name, "sha256": corpus.sha256}
+    return with_fit(
+        spec,
+        [round(weight, _DECIMALS) for weight in weights.tolist()],
+        {length: float(f"{count:.10g}") for length, count in enumerate(lengths) if count},
+        {**{key: value for key, value in origin.items() if value}, **settings, "version": VERSION},
+    )

@@ -1,0 +1,88 @@
+"""Opening a grammar, a trained model or a bare feature table."""
+
+import re
+from pathlib import Path
+
+from phonodsl.datasets.locate import locate
+from phonodsl.errors import PhonodslError, warn
+from phonodsl.language import reader
+from phonodsl.language.diagnostics import GrammarError, render
+from phonodsl.language.editing import from_inventory
+from phonodsl.models.grammar import Grammar
+from phonodsl.models.model import Model
+from phonodsl.models.storage import is_model, read_model
+from phonodsl.phonology.specification import Specification
+from phonodsl.tables.features import read_features
+from phonodsl.tables.files import Source, decode, name_of, read_bytes
+from phonodsl.tables.grid import is_workbook
+
+_TABLE_SUFFIXES = (".tsv", ".csv", ".tab", ".gz")
+_DECLARATION = re.compile(r'^ *(phon \d|inventory |include "|features( from | *$))', re.MULTILINE)
+
+
+def parse(text: str) -> Grammar:
+    """The grammar in a string. Files that it names are found from the current folder.
+
+    >>> parse('inventory p a \\n *p p').score(["p a p", "a p p"]).accepted.tolist()
+    [True, False]
+    """
+    return _with_warnings(reader.parse(text))
+
+
+def load(source: Source) -> Model:
+    """A `.phon` grammar or a trained model, from a path or a shipped grammar's name.
+
+    >>> load("english-onsets").kind
+    'categorical'
+    """
+    path = locate(source)
+    data = read_bytes(path)
+    if is_model(data):
+        return read_model(data, name_of(source))
+    spec = _parse_file(data, path)
+    if spec is None:
+        raise PhonodslError(
+            f"{name_of(source)} is neither a grammar nor a trained model. Are the arguments in "
+            "the wrong order? The model comes first, then the words."
+        )
+    return _with_warnings(spec)
+
+
+def load_grammar(source: Grammar | Source) -> Grammar:
+    """A grammar. A bare feature table is a grammar with no constraints."""
+    if isinstance(source, Grammar):
+        return source
+    if isinstance(source, Model):
+        raise PhonodslError(f"This needs a grammar, not a model of kind {source.kind}.")
+    path = locate(source)
+    data = read_bytes(path)
+    if is_model(data):
+        raise PhonodslError(f"{name_of(source)} is a trained model, and this needs a grammar.")
+    if spec := _parse_file(data, path):
+        return _with_warnings(spec)
+    try:
+        return Grammar(from_inventory(read_features(source)))
+    except PhonodslError as error:
+        raise type(error)(
+            f"{error}\nA grammar or a feature table is expected here, before any words: check "
+            "the order of the arguments."
+        ) from None
+
+
+def _parse_file(data: bytes, path: Path) -> Specification | None:
+    """The grammar in a file, or None if the file is plainly something else."""
+    if is_workbook(data) or path.suffix.lower() in _TABLE_SUFFIXES:
+        return None
+    text = decode(data, name_of(path))
+    try:
+        return reader.parse(text, None if str(path) == "-" else path)
+    except GrammarError:
+        if ".phon" in path.name.lower() or str(path) == "-" or _DECLARATION.search(text):
+            raise
+        return None
+
+
+def _with_warnings(spec: Specification) -> Grammar:
+    for warning in spec.warnings:
+        warn(render(warning))
+    return Grammar(spec)
