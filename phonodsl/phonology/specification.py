@@ -83,6 +83,10 @@ class Specification:
     `lengths` maps a word length to its count in training, and `fitted` holds the `fitted` line's
     settings; both are empty until the grammar is fitted. `text` is the source, in NFC with `\\n`
     line ends, which every span points into.
+
+    `nodes` lists each node's features, `scales` each scale's classes from rank 1 up, and
+    `feature_aliases` the feature that each alias stands for. `patterns` holds each named pattern's
+    source, since a pattern with variables has no meaning apart from a constraint.
     """
 
     inventory: Inventory
@@ -93,6 +97,10 @@ class Specification:
     metadata: tuple[tuple[str, str], ...] = ()
     lengths: Mapping[int, float] = field(default_factory=dict)
     fitted: Mapping[str, str | float] = field(default_factory=dict)
+    nodes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    scales: Mapping[str, tuple[SegmentSet, ...]] = field(default_factory=dict)
+    patterns: Mapping[str, str] = field(default_factory=dict)
+    feature_aliases: Mapping[str, str] = field(default_factory=dict)
     text: str = field(default="", compare=False, repr=False)
     path: Path | None = field(default=None, compare=False)
     warnings: tuple[Diagnostic, ...] = field(default=(), compare=False, repr=False)

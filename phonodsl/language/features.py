@@ -1,0 +1,115 @@
+"""Finding a feature by its name, its usual abbreviation, or a prefix."""
+
+from collections.abc import Iterable, Mapping
+
+from phonodsl.language.diagnostics import GrammarError, fault, listed, near_miss
+from phonodsl.language.spelling import spell_feature
+from phonodsl.language.syntax import Node, unquoted
+
+VARIABLES = "αβγδ@"
+
+# Each group is one feature, as tables and papers variously call it.
+_SYNONYMS = (
+    ("syllabic", "syll", "syl"),
+    ("consonantal", "cons"),
+    ("sonorant", "son"),
+    ("continuant", "cont"),
+    ("approximant", "approx", "appr"),
+    ("delayed_release", "del_rel", "delrel", "del.rel.", "dr"),
+    ("nasal", "nas"),
+    ("voice", "voiced", "voi", "vce", "vcd"),
+    ("spread_glottis", "spread_gl", "spread", "sg", "s.g."),
+    ("constricted_glottis", "constr_gl", "constricted", "constr", "cg", "c.g."),
+    ("labial", "lab"),
+    ("labiodental", "labdent"),
+    ("round", "rounded", "rnd", "rd"),
+    ("coronal", "cor"),
+    ("anterior", "ant"),
+    ("distributed", "distr", "dist"),
+    ("strident", "strid"),
+    ("lateral", "lat"),
+    ("dorsal", "dors", "dor"),
+    ("high", "hi"),
+    ("low", "lo"),
+    ("back", "bk"),
+    ("tense", "tns"),
+    ("advanced_tongue_root", "atr"),
+    ("retracted_tongue_root", "rtr"),
+)
+_SYNONYMS_OF = {name: group for group in _SYNONYMS for name in group}
+
+
+def feature_key(name: str) -> str:
+    """What two spellings of one feature name have in common."""
+    return name.casefold().replace(" ", "_")
+
+
+def plain_sign(sign: str) -> str:
+    return "-" if sign in ("−", "–") else sign
+
+
+def split_value(value: Node) -> tuple[str, str, str]:
+    """The sign, the variable and the feature's name in `+voice`, `-αback` or `0"a,b"`."""
+    text = value.text
+    sign = plain_sign(text[0]) if text[0] in "+-−–0" else ""
+    text = text[len(sign) :]
+    # In `[+α]` there is nothing left for a name, so α is the name.
+    variable = text[0] if text[0] in VARIABLES and sign != "0" and text[1:].strip() else ""
+    name = text[len(variable) :].strip()
+    return sign, variable, unquoted(name) if name.startswith('"') else name
+
+
+class Features:
+    """An inventory's feature names and their aliases.
+
+    If they are not `complete`, because a declaration failed, an unknown name is not reported.
+    """
+
+    def __init__(self, names: Iterable[str], aliases: Mapping[str, str], complete: bool) -> None:
+        self.names = tuple(names)
+        self.aliases = dict(aliases)
+        self.complete = complete
+        self._exact = {feature_key(name): name for name in self.names}
+        self._exact |= {feature_key(alias): name for alias, name in aliases.items()}
+
+    def __contains__(self, name: str) -> bool:
+        return feature_key(name) in self._exact
+
+    def candidates(self, name: str) -> list[str]:
+        key = feature_key(name)
+        if key in self._exact:
+            return [self._exact[key]]
+        keys = [other for other in _SYNONYMS_OF.get(key, ()) if other in self._exact]
+        keys = keys or [other for other in self._exact if key and other.startswith(key)]
+        return list(dict.fromkeys(self._exact[other] for other in keys))
+
+    def find(self, name: str, place: Node) -> str:
+        """The feature's declared name."""
+        found = self.candidates(name)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            options = listed(map(spell_feature, found), "or")
+            raise fault(place, f"`{name}` could be {options}", "write more of the name")
+        if not self.complete:
+            raise GrammarError
+        raise fault(place, f"unknown feature `{name}`", self._hint(name))
+
+    def add_alias(self, new: Node, old: Node) -> None:
+        if new.value in self and not self.candidates(old.value):
+            hint = f"the new name comes first: `alias feature {old.text} = {new.text}`"
+            raise fault(new, f"`{new.value}` is already a feature", hint)
+        feature = self.find(old.value, old)
+        if self._exact.setdefault(feature_key(new.value), feature) != feature:
+            raise fault(new, f"`{new.value}` is already a feature")
+        self.aliases[new.value] = feature
+
+    def _hint(self, name: str) -> str:
+        names = [spell_feature(name) for name in self.names]
+        if feature_key(name) in ("word_boundary", "wb"):
+            return "the boundary is `#`, and any segment is `[]`"
+        if not names:
+            return "this grammar has no features; declare them with `features` or `feature`"
+        if any(sign in name for sign in "+-−–"):
+            return "separate values with a comma or a space, as in `[+son, -cont]`"
+        return near_miss(name, [*names, *self.aliases]) or f"the features are {listed(names)}"

@@ -1,0 +1,110 @@
+"""The other files that a grammar names.
+
+A grammar may come from a stranger, so it can include only `.phon` files, nothing is quoted from a
+file that is not evidently a grammar, and no name leads to a download, a pipe or standard input.
+"""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from phonodsl.datasets.locate import shipped_grammars
+from phonodsl.errors import PhonodslError
+from phonodsl.language.diagnostics import Report, fault, near_miss, past_limit
+from phonodsl.language.parser import parse_document
+from phonodsl.language.syntax import DECLARATIONS, Document, Node, Source
+from phonodsl.tables.files import read_text
+
+LANGUAGE_VERSION = 1
+MAX_INCLUDES = 32
+
+
+def check_version(document: Document) -> None:
+    """Refuse a later version of the language, whose other errors would only mislead."""
+    for statement in document.of("version"):
+        number = statement.children[0]
+        if number.text.removesuffix(".0") == str(LANGUAGE_VERSION):
+            continue
+        if number.text[0] in "123456789":
+            message = f"this grammar is in version {number.text} of the language"
+            raise fault(
+                number, message, f"this phonodsl reads version {LANGUAGE_VERSION}; upgrade it"
+            )
+        raise fault(number, f"expected `phon {LANGUAGE_VERSION}`")
+
+
+def named_file(name: Node) -> Path | None:
+    """The ordinary file that a quoted path leads to, relative to the grammar that holds it."""
+    written = name.value.replace("\\", "/")
+    if written.startswith("//"):  # On Windows even a look at such a path contacts the server.
+        raise fault(name, "a grammar cannot name a network path", "copy the file next to it")
+    path = (name.source.path.parent if name.source.path else Path()) / written
+    # Unlike pathlib, os.path does not raise for a name that no file could have.
+    return path if os.path.isfile(path) else None  # noqa: PTH113
+
+
+def included_file(name: Node) -> Path:
+    """The grammar that an `include` line means: a file, or else a shipped grammar."""
+    path = named_file(name) or shipped_grammars().get(name.value)
+    if path is None:
+        hint = near_miss(name.value, shipped_grammars()) or "a path starts at this grammar's folder"
+        raise fault(name, f"there is no file or shipped grammar {name.text}", hint)
+    if path.resolve().suffix.lower() != ".phon":
+        hint = f"a feature table is read with `features from {name.text}`"
+        raise fault(name, "only a `.phon` file can be included", hint)
+    return path
+
+
+class Includes:
+    """A grammar's declarations, with those of each included file in place of its `include` line.
+
+    A file included twice counts once. `brought` lists what each of the grammar's own `include`
+    lines stands for, and `files` every file that was read. `unfinished` is `Document.unfinished` for all the files together.
+    """
+
+    def __init__(self, document: Document, report: Report) -> None:
+        self.unfinished = list(document.unfinished)
+        self.brought: dict[Node, list[Node]] = {}
+        self.declarations: list[Node] = []
+        self._report = report
+        self.files: set[Path] = set()
+        chain = [document.source.path.resolve()] if document.source.path else []
+        for statement in document.of(*DECLARATIONS):
+            declarations = list(self._expand(statement, chain))
+            self.declarations += declarations
+            if statement.kind == "include":
+                self.brought[statement] = declarations
+
+    def _expand(self, statement: Node, chain: list[Path]) -> Iterator[Node]:
+        if statement.kind != "include":
+            yield statement
+            return
+        self.unfinished.append(statement)
+        with self._report.recording():
+            name = statement.children[0]
+            path = included_file(name)
+            real = path.resolve()
+            if real in chain:
+                cycle = " includes ".join(file.name for file in [*chain[chain.index(real) :], real])
+                raise fault(name, f"the includes go round in a circle: {cycle}")
+            if real not in self.files:
+                for declaration in self._read(name, path).of(*DECLARATIONS):
+                    yield from self._expand(declaration, [*chain, real])
+            self.unfinished.remove(statement)
+
+    def _read(self, name: Node, path: Path) -> Document:
+        if len(self.files) == MAX_INCLUDES:
+            message = f"a grammar can include at most {MAX_INCLUDES} files"
+            raise past_limit(name, message, "join some of them into one")
+        self.files.add(path.resolve())
+        try:
+            document = parse_document(Source(read_text(path), path))
+        except PhonodslError as error:
+            raise fault(name, str(error).removesuffix(".")) from None
+        if document.errors and not document.of("version", *DECLARATIONS):
+            hint = f"`phonodsl check` on {name.text} itself will say what is wrong with it"
+            raise fault(name, f"{name.text} has no declarations that can be read", hint)
+        check_version(document)
+        self._report.errors += document.errors
+        self.unfinished += document.unfinished
+        return document

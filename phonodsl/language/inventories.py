@@ -1,0 +1,322 @@
+"""From `features`, `inventory`, `feature`, `segment` and `alias` lines to an `Inventory`."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+
+from phonodsl.errors import LimitError, PhonodslError
+from phonodsl.language import chart
+from phonodsl.language.diagnostics import (
+    GrammarError,
+    Report,
+    each,
+    fault,
+    listed,
+    near_miss,
+    past_limit,
+)
+from phonodsl.language.features import Features, feature_key, plain_sign, split_value
+from phonodsl.language.includes import named_file
+from phonodsl.language.mistakes import COMMENT_HINT
+from phonodsl.language.spelling import RESERVED_IN_DECLARATIONS, quote, spell_symbol
+from phonodsl.language.syntax import Node
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.lookalikes import lookalike
+from phonodsl.phonology.words import EMPTY_WORD
+
+MAX_SEGMENTS = 1_000
+MAX_FEATURES = 200
+
+_SIGNS = ("+", "-", "0")
+
+
+def lookalike_hint(symbol: str, segments: Iterable[str]) -> str:
+    """A hint that names the segment that looks like this symbol, or else nothing."""
+    if meant := lookalike(symbol, segments):
+        alias = f"alias {spell_symbol(symbol)} = {spell_symbol(meant)}"
+        return f"did you mean `{meant}`? To allow both spellings, add `{alias}`"
+    return ""
+
+
+class InventoryBuilder:
+    """Reads the declarations. `places` and `feature_places` say where each name was declared."""
+
+    def __init__(self, declarations: Sequence[Node], report: Report, complete: bool) -> None:
+        self.places: dict[str, Node] = {}
+        self.feature_places: dict[str, Node] = {}
+        self.features = Features((), {}, complete)
+        self._declarations = declarations
+        self._report = report
+        self._names: dict[str, str] = {}
+        self._rows: dict[str, dict[str, str]] = {}
+        self._row_places: dict[str, Node] = {}
+        self._aliases: dict[str, str] = {}
+        self._uses_chart = False
+        self._derived: set[str] = set()
+        self._unfilled: set[str] = set()
+
+    def build(self) -> Inventory:
+        """Names come first and values second, so that most lines can come in any order."""
+        self._each(table=self._table, table_file=self._table_file, chart=self._chart)
+        self._each(feature=self._name_feature)
+        self.features = Features(self._names.values(), {}, self.features.complete)
+        self._each(feature_alias=lambda line: self.features.add_alias(*line.children))
+        self._aliases = {
+            line.children[0].value: line.children[1].value for line in self._of("alias")
+        }
+        self._derived = {line.children[0].value for line in self._of("segment")}
+        if not self._of("inventory"):
+            self._each(chart=self._chart_alone)
+            self.places = dict(self._row_places)
+        self._each(inventory=lambda line: each(self._keep, line.children))
+        self._each(segment=self._name_segment)
+        self._aliases = {}
+        self._each(alias=self._alias)
+        with self._report.recording():
+            self._check_size()
+        self._each(feature=self._fill_feature, segment=self._fill_segment)
+        names = self.features.names
+        rows = (self._rows.get(segment, {}) for segment in self.places)
+        values = tuple("".join(row.get(name, "0") for name in names) for row in rows)
+        return Inventory(tuple(self.places), names, values if names else (), self._aliases)
+
+    def _of(self, *kinds: str) -> list[Node]:
+        return [line for line in self._declarations if line.kind in kinds]
+
+    def _each(self, **readers: Callable[[Node], object]) -> None:
+        for line in self._of(*readers):
+            with self._report.recording():
+                try:
+                    readers[line.kind](line)
+                except GrammarError:
+                    # What the line would have declared must not be reported as unknown later.
+                    if line.kind in ("table", "table_file", "chart", "inventory"):
+                        self.features.complete = False
+                    raise
+
+    def _table(self, table: Node) -> None:
+        if len(table.children) < 2:
+            raise fault(table.tokens[0], "this table needs a header and a row for each segment")
+        header, *rows = table.children
+        seen: set[str] = set()
+        for name in header.children:
+            if name.text in _SIGNS:
+                raise fault(header, "expected a header of feature names before the first row")
+            if feature_key(name.value) in seen:
+                raise fault(name, f"the feature `{name.value}` is listed twice")
+            seen.add(feature_key(name.value))
+        names = [self._feature_name(name.value, name) for name in header.children]
+        cells = each(_cells, rows)
+        if len({len(row) for row in cells}) == 1 and len(cells[0]) != len(names):
+            message = f"the header has {len(names)} names, but each row has {len(cells[0])} values"
+            hint = "put no heading over the segments, and `_` for a space in a name"
+            raise fault(header, message, hint)
+        listed_here: set[str] = set()
+
+        def add(item: tuple[Node, list[str]]) -> None:
+            row, values = item
+            symbol = row.children[0]
+            if len(values) != len(names):
+                message = f"`{symbol.value}` has {len(values)} values for {len(names)} features"
+                raise fault(row, message, "write `0` where a feature does not apply")
+            if _new_symbol(symbol) in listed_here:
+                raise fault(symbol, f"the segment `{symbol.value}` is listed twice")
+            listed_here.add(symbol.value)
+            self._add_row(symbol.value, zip(names, values, strict=True), symbol)
+
+        each(add, zip(rows, cells, strict=True))
+
+    def _table_file(self, line: Node) -> None:
+        from phonodsl.tables.features import read_features
+
+        name = line.children[0]
+        path = named_file(name)
+        if path is None:
+            hint = "a path starts at this grammar's folder"
+            if name.value == "hayes2009":
+                hint = "the chart's name takes no quotes: `features from hayes2009`"
+            raise fault(name, f"there is no file {name.text}", hint)
+        try:
+            table = read_features(path.absolute() if path.name == "-" else path)
+        except LimitError as error:
+            raise past_limit(name, str(error).removesuffix("."), "") from None
+        except PhonodslError as error:
+            raise fault(name, str(error).removesuffix(".")) from None
+        names = [self._feature_name(feature, name) for feature in table.features]
+        for segment, values in zip(table.segments, table.values, strict=True):
+            self._add_row(segment, zip(names, values, strict=True), name)
+
+    def _chart(self, line: Node) -> None:
+        name = line.children[0]
+        if name.text != "hayes2009":
+            hint = near_miss(name.text, ["hayes2009"]) or f"a file needs quotes: {quote(name.text)}"
+            raise fault(name, f"there is no chart `{name.text}`", hint)
+        self._uses_chart = True
+        for feature in chart.FEATURES:
+            self._feature_name(feature, name)
+
+    def _chart_alone(self, line: Node) -> None:
+        if self.features.complete and not self._row_places:
+            hint = "list the language's segments, as in `inventory p t k a i u`"
+            raise fault(line, "`features from hayes2009` needs an `inventory` line", hint)
+
+    def _feature_name(self, name: str, place: Node) -> str:
+        if not name.strip():
+            raise fault(place, "a feature needs a name")
+        if len(self._names) == MAX_FEATURES and feature_key(name) not in self._names:
+            message = f"a grammar can have at most {MAX_FEATURES} features"
+            raise past_limit(place, message, "leave out those that tell no segments apart")
+        declared = self._names.setdefault(feature_key(name), name)
+        self.feature_places.setdefault(declared, place)
+        return declared
+
+    def _add_row(self, segment: str, values: Iterable[tuple[str, str]], place: Node) -> None:
+        self._row_places.setdefault(segment, place)
+        row = self._rows.setdefault(segment, {})
+        for feature, value in values:
+            if row.setdefault(feature, value) != value:
+                raise fault(
+                    place, f"an earlier table gives `{segment}` another value for `{feature}`"
+                )
+
+    def _name_feature(self, line: Node) -> None:
+        name = line.children[0]
+        if feature_key(name.value) in self._names:
+            hint = "give all its values on one line, as in `feature voice: + b d, - p t`"
+            raise fault(name, f"the feature `{name.value}` is already declared", hint)
+        self._feature_name(name.value, name)
+
+    def _in_tables(self, segment: str) -> bool:
+        """Whether a table or the chart has the segment. The chart fills what tables leave out."""
+        if self._uses_chart and (values := chart.values_of(segment)):
+            named = {self._names[feature]: value for feature, value in values.items()}
+            self._rows[segment] = named | self._rows.get(segment, {})
+        return segment in self._rows
+
+    def _keep(self, symbol: Node) -> None:
+        segment = _new_symbol(symbol)
+        if segment not in self._row_places:
+            segment = self._aliases.get(segment, segment)
+        if segment in self.places and self.places[segment].source is symbol.source:
+            raise fault(symbol, f"the segment `{segment}` is listed twice")
+        tabled = self._uses_chart or self._row_places
+        if tabled and segment not in self._derived and not self._in_tables(segment):
+            if not self.features.complete:
+                raise GrammarError
+            known = [*self._row_places, *(chart.symbols() if self._uses_chart else ())]
+            hint = lookalike_hint(segment, known) or (
+                f"declare it from a similar segment: `segment {symbol.text} = … [+feature]`"
+            )
+            table = "the hayes2009 chart" if self._uses_chart else "the feature table"
+            raise fault(symbol, f"`{segment}` is not in {table}", hint)
+        self.places[segment] = symbol
+        self._check_size()
+
+    def _name_segment(self, line: Node) -> None:
+        symbol = line.children[0]
+        if _new_symbol(symbol) in self._row_places or symbol.value in self._unfilled:
+            raise fault(symbol, f"the segment `{symbol.value}` is already declared")
+        self._unfilled.add(symbol.value)
+        self.places.setdefault(symbol.value, symbol)
+
+    def _check_size(self) -> None:
+        if len(self.places) > MAX_SEGMENTS:
+            place = list(self.places.values())[MAX_SEGMENTS]
+            self.places, self.features.complete = {}, False
+            message = f"an inventory can have at most {MAX_SEGMENTS:,} segments"
+            raise past_limit(place, message, "keep just those you need, with an `inventory` line")
+
+    def _alias(self, line: Node) -> None:
+        new, old = line.children
+        if _new_symbol(new) in self.places:
+            swapped = f"the new spelling comes first: `alias {old.text} = {new.text}`"
+            hint = "" if old.value in self.places else swapped
+            raise fault(new, f"`{new.value}` is already a segment", hint)
+        segment = self._segment(old, self.places)
+        if self._aliases.setdefault(new.value, segment) != segment:
+            raise fault(new, f"`{new.value}` is already an alias of `{self._aliases[new.value]}`")
+
+    def _segment(self, symbol: Node, known: Collection[str]) -> str:
+        segment = self._aliases.get(_unreserved(symbol), symbol.value)
+        if segment in known:
+            return segment
+        if not self.features.complete:
+            raise GrammarError
+        hint = lookalike_hint(segment, known) or "declare it in a table or on an `inventory` line"
+        raise fault(symbol, f"unknown segment `{segment}`", hint)
+
+    def _fill_feature(self, line: Node) -> None:
+        name, *listings = line.children
+        values: dict[str, str] = {}
+        rest = None
+        known = self.places.keys() | self._row_places.keys()
+        for listing in listings:
+            first, *symbols = listing.children
+            sign = plain_sign(first.text)
+            if sign not in _SIGNS or not symbols:
+                hint = "for example, `feature voice: + b d, - p t`"
+                raise fault(first, "expected `+`, `-` or `0`, a space, and then segments", hint)
+            if [symbol.text for symbol in symbols] == ["else"] and rest is None:
+                rest = sign
+                continue
+            for segment, symbol in each(lambda s: (self._segment(s, known), s), symbols):
+                if values.setdefault(segment, sign) != sign:
+                    raise fault(symbol, f"`{segment}` is given two values for `{name.value}`")
+        # A segment that a later line derives from another takes that one's value, unless listed.
+        unlisted = dict.fromkeys(known - self._unfilled, rest or "0")
+        for segment, sign in (unlisted | values).items():
+            row = self._rows.setdefault(segment, {})
+            feature = self._names.get(feature_key(name.value), name.value)
+            if row.setdefault(feature, sign) != sign and segment in values:
+                raise fault(
+                    name, f"an earlier line gives `{segment}` another value for `{feature}`"
+                )
+
+    def _fill_segment(self, line: Node) -> None:
+        symbol, base, matrix = line.children
+        if base.value not in self._derived:
+            self._in_tables(base.value)
+        original = self._segment(base, self.places.keys() | self._rows.keys())
+        self._unfilled.discard(symbol.value)
+        if original in self._unfilled or original == symbol.value:
+            raise fault(base, f"`{original}` must be declared before a segment is made from it")
+        changes: dict[str, str] = {}
+        for feature, sign in each(self._change, matrix.children):
+            if changes.setdefault(feature, sign) != sign:
+                raise fault(matrix, f"`{feature}` is given two values")
+        own = self._rows.get(symbol.value, {})
+        self._rows[symbol.value] = self._rows.get(original, {}) | own | changes
+
+    def _change(self, value: Node) -> tuple[str, str]:
+        sign, variable, name = split_value(value) if value.kind == "VALUE" else ("", "", "")
+        if variable or not sign:
+            raise fault(value, "expected a feature value such as `+long`")
+        return self.features.find(name, value), sign
+
+
+def _cells(row: Node) -> list[str]:
+    cells = row.find("CELLS")
+    values = []
+    for cell in re.finditer(r"\S+", cells.text if cells else ""):
+        values.append(plain_sign(cell[0]))
+        if cells and values[-1] not in _SIGNS:
+            place = replace(cells, start=cells.start + cell.start(), end=cells.start + cell.end())
+            hint = COMMENT_HINT if cell[0].startswith("#") else ""
+            raise fault(place, f"expected {listed(_SIGNS, 'or')}, but found `{cell[0]}`", hint)
+    return values
+
+
+def _unreserved(symbol: Node) -> str:
+    if symbol.text in RESERVED_IN_DECLARATIONS:
+        hint = f"as a segment it needs quotes: `{quote(symbol.text)}`"
+        raise fault(symbol, f"expected a segment, but found `{symbol.text}`", hint)
+    return symbol.value
+
+
+def _new_symbol(symbol: Node) -> str:
+    segment = _unreserved(symbol)
+    if segment.split() != [segment]:
+        raise fault(symbol, "a segment cannot be empty or hold a space")
+    if segment == EMPTY_WORD:
+        raise fault(symbol, f"`{EMPTY_WORD}` stands for the empty word, so it cannot be a segment")
+    return segment

@@ -1,0 +1,198 @@
+"""The names that a grammar declares, and what each one stands for where it is used."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from phonodsl.language.diagnostics import GrammarError, Report, fault, listed, near_miss, past_limit
+from phonodsl.language.features import Features, feature_key
+from phonodsl.language.inventories import lookalike_hint
+from phonodsl.language.mistakes import COMMENT_HINT, comment_in
+from phonodsl.language.spelling import RESERVED_IN_PATTERNS, is_name, quote
+from phonodsl.language.syntax import Node
+from phonodsl.phonology.inventory import Inventory, SegmentSet
+
+MAX_WORK = 20_000_000
+"""Roughly, how many segments all of a grammar's sets may hold, once variables are spelled out."""
+
+_LONGEST_RUN = 60  # Longer undeclared names are not split.
+
+_REGEX_HABITS = {
+    "+": "there is no postfix `+`; for one or more, write `{0} {0}*`",
+    "?": "there is no postfix `?`; for an option, write `({0})`",
+    "0": "for zero or more, write `{0}*` or `{0}₀`",
+    "₁": "for one or more, write `{0} {0}*`",
+}
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A use of a name, for an editor. `kind` is that of the statement that declares it, or
+    `segment` or `feature`; a `matrix` has no name. `members` is given for sets of segments.
+    """
+
+    kind: str
+    name: str
+    place: Node
+    members: SegmentSet | None = None
+
+
+class Scope:
+    """`declared` maps a kind and a name to the statement, whose first child is the name."""
+
+    def __init__(self, inventory: Inventory, features: Features, report: Report) -> None:
+        self.inventory = inventory
+        self.features = features
+        self.report = report
+        self.declared: dict[tuple[str, str], Node] = {}
+        self.references: list[Reference] = []
+        self.statement: Node | None = None
+        self._work = 0
+
+    def declare(self, statement: Node) -> None:
+        label = statement.children[0]
+        kind, name = statement.kind, label.value
+        rivals = ("class", "pattern") if kind in ("class", "pattern") else (kind,)
+        for rival in rivals:
+            if self.declaration(rival, name):
+                raise fault(label, f"there is already a {rival} called `{name}`")
+        self.declared[kind, feature_key(name) if kind == "node" else name] = statement
+        if len(rivals) > 1 and (name in RESERVED_IN_PATTERNS or not is_name(label.text)):
+            message = (
+                f"`{label.text}` could not be written in a pattern, so it cannot name a {kind}"
+            )
+            raise fault(label, message, "choose a name of letters, digits, `-` and `_`")
+        if kind == "node" and name in self.features:
+            raise fault(label, f"`{name}` is already a feature", "give the node another name")
+
+    def declaration(self, kind: str, name: str) -> Node | None:
+        return self.declared.get((kind, feature_key(name) if kind == "node" else name))
+
+    def require(self, kind: str, label: Node) -> Node:
+        """The statement that declares this tier or scale."""
+        if statement := self.declaration(kind, label.value):
+            self.references.append(Reference(kind, label.value, label))
+            return statement
+        if not self.features.complete:
+            raise GrammarError
+        example = "[+syllabic]" if kind == "tier" else "stop < nasal < V"
+        hint = near_miss(label.value, self.names(kind))
+        hint = hint or f"declare it, as in `{kind} {label.text} = {example}`"
+        if kind == "tier" and label.value.casefold() == "default":
+            hint = "for the whole word, leave `on` out"
+        raise fault(label, f"unknown {kind} `{label.value}`", hint)
+
+    def names(self, *kinds: str) -> list[str]:
+        return [name for kind, name in self.declared if kind in kinds]
+
+    def spend(self, place: Node, work: int) -> None:
+        """Count work and memory, so that a short text cannot ask for any amount of either."""
+        self._work += work
+        if self._work > MAX_WORK:
+            hint = "use fewer variables and indices in one constraint, or narrower classes for them"
+            error = past_limit(place, "the grammar is too large once it is spelled out", hint)
+            raise error if self._work - work <= MAX_WORK else GrammarError
+
+    @cached_property
+    def _known(self) -> set[str]:
+        return {*self.inventory.codes, *self.names("class", "pattern")}
+
+    def split(self, name: Node) -> list[Node]:
+        """The name, or else the one run of declared names that spells it, as in `VV` or `V_V`."""
+        text = name.text
+        if text in self._known:
+            return [name]
+        ways = self._splits(text)
+        if not ways:
+            raise self.unknown(name)
+        if len(ways) > 1:
+            options = listed((" ".join(way) for way in ways), "or")
+            raise fault(name, f"`{text}` could be {options}", "put spaces between the names")
+        self._check_split(name, ways[0])
+        pieces: list[Node] = []
+        for piece in ways[0]:
+            start = pieces[-1].end if pieces else name.start
+            kind = "FOCUS" if piece == "_" else "NAME"
+            pieces.append(replace(name, kind=kind, start=start, end=start + len(piece)))
+        return pieces
+
+    def _splits(self, text: str) -> list[list[str]]:
+        """Up to two ways to split the text, which is enough to know if there is just one."""
+        if len(text) > _LONGEST_RUN:
+            return []
+        ways: list[list[list[str]]] = [[[]]]
+        for end in range(1, len(text) + 1):
+            pieces = ((start, text[start:end]) for start in range(end) if ways[start])
+            found = [
+                [*way, piece]
+                for start, piece in pieces
+                if piece in self._known or piece == "_"
+                for way in ways[start]
+            ]
+            ways.append(found[:2])
+        return ways[-1]
+
+    def _check_split(self, name: Node, pieces: list[str]) -> None:
+        """`tʃ` may be meant as one segment, and `stop` as a class that was never declared."""
+        message = f"`{name.text}` is read as the sequence `{' '.join(pieces)}`"
+        if hint := lookalike_hint(name.text, self.inventory.segments):
+            self.report.warn(name, message, hint)
+        elif len(pieces) > 3 and re.fullmatch("[A-Za-z][a-z_]+", name.text):
+            hint = near_miss(name.text, self.names("class", "pattern"))
+            self.report.warn(name, message, hint or "declare it as a class, or put spaces in it")
+
+    def unknown(self, name: Node) -> GrammarError:
+        """The error for a name that is no segment, class or pattern."""
+        if not self.features.complete:
+            return GrammarError()
+        wordlike = len(name.text) > 1 and name.text.isalpha() and not name.text.isupper()
+        error = self.misplaced_comment(name.start) if wordlike else None
+        if error and not near_miss(name.text, self.names("class", "pattern")):
+            return error
+        what = "segment" if name.kind == "STRING" else "segment or class"
+        return fault(name, f"unknown {what} `{name.value}`", self._hint(name))
+
+    def misplaced_comment(self, position: int) -> GrammarError | None:
+        """The error for a `#` meant as a comment, if that explains a fault at this position."""
+        comment = comment_in(self.statement.tokens, position) if self.statement else None
+        return comment and fault(comment, "`#` does not start a comment", COMMENT_HINT)
+
+    def _hint(self, name: Node) -> str:
+        text, segments = name.value, self.inventory.segments
+        if name.kind == "STRING" and text in self._known:
+            return "the name of a class takes no quotes"
+        if name.kind == "STRING" and len(text.split()) > 1:
+            return "quotes hold one segment; write a sequence without them"
+        missing = [letter for letter in text if letter not in self._known]
+        if missing and set(missing) <= {"C", "V"}:
+            sign = "-" if missing[0] == "C" else "+"
+            return f"it is not built in; declare it, as in `class {missing[0]} = [{sign}syllabic]`"
+        if hint := lookalike_hint(text, segments):
+            return hint
+        if text[-1:] in _REGEX_HABITS and (text[:-1] in self._known or len(text) == 1):
+            return _REGEX_HABITS[text[-1]].format(text[:-1] or "X")
+        if self.features.candidates(text.lstrip("+-−–")) and len(text) > 2:
+            value = text if text[0] in "+-−–" else f"+{text}"
+            return f"a feature needs a sign and square brackets: `[{value}]`"
+        if self.declaration("tier", text):
+            return f"a constraint is put on a tier with `on {text}`"
+        if "|" in text:
+            return "alternatives go in braces, as in `{p, t, k}`"
+        if "<" in text or ">" in text:
+            return "a scale goes from low to high, with a space on each side of `<`"
+        if text in RESERVED_IN_PATTERNS:
+            return f"a pattern must come before `{text}`"
+        return (
+            near_miss(text, self.names("class", "pattern"))
+            or _needs_quotes(text, segments)
+            or (lookalike_hint(missing[0], segments) if len(missing) == 1 else "")
+            or f"the segments are {listed(segments)}"
+        )
+
+
+def _needs_quotes(text: str, segments: Iterable[str]) -> str:
+    for segment in segments:
+        if text and text in segment and not is_name(segment):
+            return f"in a pattern, the segment `{segment}` needs quotes: `{quote(segment)}`"
+    return ""

@@ -1,0 +1,91 @@
+"""The syntax tree. Every node knows the text that it came from, and where."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from phonodsl.phonology.specification import Diagnostic, Span
+
+INVENTORY_STATEMENTS = ("table", "table_file", "chart", "inventory", "feature", "segment")
+DECLARATIONS = (
+    *INVENTORY_STATEMENTS,
+    *("include", "alias", "feature_alias", "node", "scale", "class", "pattern", "tier"),
+)
+KEYWORDS = (
+    *("phon", "title", "author", "cite", "license", "note", "include", "features", "inventory"),
+    *("feature", "segment", "alias", "node", "scale", "class", "pattern", "tier", "constraint"),
+    *("require", "accept", "reject", "prefer", "lengths", "fitted"),
+)
+"""The words that can start a statement."""
+
+
+def unquoted(text: str) -> str:
+    r"""The contents of a quoted string. A backslash escapes only `"` and itself."""
+    return re.sub(r'\\(["\\])', r"\1", text[1:-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The text of one grammar file, as `tables.files.plain_text` gives it."""
+
+    text: str
+    path: Path | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A rule of `phon.lark` (`kind` in lower case) or a token (in capitals).
+
+    `children` leaves out punctuation and keywords. A statement also has `tokens`, with every
+    token but comments.
+    """
+
+    kind: str
+    source: Source
+    start: int
+    end: int
+    children: tuple["Node", ...] = ()
+    tokens: tuple["Node", ...] = ()
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    @property
+    def text(self) -> str:
+        """As written."""
+        return self.source.text[self.start : self.end]
+
+    @property
+    def value(self) -> str:
+        """As written, less any quotes."""
+        return unquoted(self.text) if self.kind == "STRING" else self.text
+
+    def find(self, *kinds: str) -> "Node | None":
+        """The first child of one of these kinds."""
+        return next((child for child in self.children if child.kind in kinds), None)
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all those below it, in the order of the text."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True)
+class Document:
+    """One file's statements. Those with a syntax error are left out, and listed in `errors`.
+
+    `unfinished` holds a statement of just a name for each broken `class`, `pattern`, `tier`,
+    `scale` or `node` line, and one with no children for other broken declarations.
+    """
+
+    source: Source
+    statements: tuple[Node, ...]
+    comments: tuple[Node, ...]
+    errors: tuple[Diagnostic, ...]
+    unfinished: tuple[Node, ...]
+
+    def of(self, *kinds: str) -> list[Node]:
+        return [statement for statement in self.statements if statement.kind in kinds]
