@@ -1,0 +1,1 @@
+"""Learning constraints from a word list."""
