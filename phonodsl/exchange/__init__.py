@@ -1,0 +1,1 @@
+"""Grammars from other programs, and for other programs and for papers."""

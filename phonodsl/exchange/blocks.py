@@ -1,0 +1,84 @@
+"""Titled tables as a reader sees them, before they are set in HTML, LaTeX or Markdown."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from phonodsl.phonology.table import Table
+from phonodsl.tables.writing import cell_text
+
+_CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+
+
+@dataclass(frozen=True)
+class Notation:
+    """Text in the grammar's language: a whole `statement`, or the `sequence` of a pattern."""
+
+    text: str
+    rule: str = "statement"
+
+
+Cell = str | Notation
+"""A string is the user's own text, which every format must escape."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """A table. `align` has `l`, `c` or `r` for each column, and an empty header is not shown.
+
+    The first column of a `chart` names its rows, and the others are narrow, under long headings.
+    """
+
+    title: str
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    align: str
+    chart: bool = False
+
+
+@dataclass(frozen=True)
+class Page:
+    """Tables under a title and a few lines of credits."""
+
+    blocks: Sequence[Block]
+    title: str = ""
+    credits: Sequence[str] = ()
+
+
+def text_of(cell: Cell) -> str:
+    """The cell on one line, without the control codes that no format can show."""
+    return _CONTROL_CODES.sub(" ", cell.text if isinstance(cell, Notation) else cell)
+
+
+def block_of(title: str, table: Table) -> Block:
+    """A table of results, with its numbers rounded and to the right.
+
+    >>> block_of("Scores", {"form": ["p a", "a"], "n": [2.0, 1.0], "h": [1 / 3, math.inf]}).rows
+    [('p a', '2', '0.333'), ('a', '1', '∞')]
+    """
+    columns, align = [], ""
+    for column in table.values():
+        cells = column.tolist() if isinstance(column, np.ndarray) else column
+        given = [cell for cell in cells if cell is not None]
+        numeric = all(isinstance(cell, Number) and not isinstance(cell, bool) for cell in given)
+        whole = numeric and all(cell % 1 == 0 for cell in given if math.isfinite(cell))
+        columns.append([rounded(cell, 0 if whole else 3) for cell in cells])
+        align += "r" if numeric else "l"
+    return Block(title, list(table), list(zip(*columns, strict=True)), align)
+
+
+def rounded(cell: Any, decimals: int) -> str:
+    """A cell as text. A number too small for the decimals takes an exponent, never to show as 0."""
+
+    def spell(value: float) -> str:
+        if math.isinf(value):
+            return "∞" if value > 0 else "-∞"
+        fixed = value == 0 or 10**-decimals <= abs(value) < 1e12
+        return f"{value:.{decimals}f}" if fixed else f"{value:.1e}"
+
+    return cell_text(cell, spell)
