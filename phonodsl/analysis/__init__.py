@@ -1,0 +1,1 @@
+"""Questions about a grammar: its faults, its tableaux, its fit to a corpus, and its rivals."""

@@ -1,0 +1,139 @@
+"""A tableau: which constraints some words violate, where, and at what cost."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from phonodsl.engine.matcher import Matcher
+from phonodsl.language.diagnostics import display_width
+from phonodsl.phonology.arrays import Bools, Floats, Ints
+from phonodsl.phonology.specification import HARD, Constraint
+from phonodsl.phonology.table import Table, to_frame
+from phonodsl.phonology.words import EMPTY_WORD, Words
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Place = tuple[int, ...]
+"""The positions in `# word #` that one violation covers. On a tier they need not be adjacent."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tableau:
+    """Words against all of a grammar's constraints.
+
+    `counts` is words × constraints, and `places[word][constraint]` has a `Place` for each of those
+    violations. In the categorical reading `weights` and `penalties` are None. A hard constraint's
+    weight is infinite.
+    """
+
+    forms: tuple[str, ...]
+    names: tuple[str, ...]
+    sources: tuple[str, ...]
+    weights: tuple[float, ...] | None
+    counts: Ints
+    places: tuple[tuple[tuple[Place, ...], ...], ...]
+    penalties: Floats | None
+
+    @classmethod
+    def of(
+        cls,
+        words: Words,
+        constraints: Sequence[Constraint],
+        matcher: Matcher,
+        weights: Floats | None,
+    ) -> Self:
+        spans = zip(words.starts, words.starts + words.lengths, strict=True)
+        return cls(
+            tuple(words.forms),
+            tuple(constraint.name for constraint in constraints),
+            tuple(constraint.source for constraint in constraints),
+            None if weights is None else tuple(weights.tolist()),
+            matcher.counts(words),
+            tuple(tuple(map(tuple, matcher.places(words.codes[a:b]))) for a, b in spans),
+            None if weights is None else matcher.penalties(words, weights),
+        )
+
+    @property
+    def accepted(self) -> Bools:
+        """Whether each word violates nothing or, with weights, nothing hard."""
+        if self.penalties is None:
+            return np.count_nonzero(self.counts, axis=1) == 0
+        return self.penalties < HARD
+
+    def symbols(self, word: int) -> list[str]:
+        """`# word #` as a list, which is what a `Place` points into."""
+        form = self.forms[word]
+        return ["#", *([] if form == EMPTY_WORD else form.split(" ")), "#"]
+
+    def table(self) -> Table:
+        """A row for each word: its counts, its verdict, and its violations marked with ⟨ ⟩."""
+        verdict: Table = {}
+        if self.penalties is not None:
+            verdict = {"penalty": self.penalties, "maxent": np.exp(-self.penalties)}
+        verdict["accepted"] = self.accepted
+        verdict["places"] = ["; ".join(self._bracketed(word)) for word in range(len(self.forms))]
+        return {"form": self.forms} | count_columns(self.names, self.counts, verdict) | verdict
+
+    def to_frame(self) -> "pd.DataFrame":
+        return to_frame(self.table())
+
+    def __str__(self) -> str:
+        return "\n\n".join("\n".join(self._lines(word)) for word in range(len(self.forms)))
+
+    __repr__ = __str__
+
+    def _violations(self, word: int) -> Iterator[tuple[int, Place]]:
+        for constraint, places in enumerate(self.places[word]):
+            for place in places:
+                yield constraint, place
+
+    def _bracketed(self, word: int) -> Iterator[str]:
+        for constraint, place in self._violations(word):
+            marked = (
+                f"⟨{symbol}⟩" if position in place else symbol
+                for position, symbol in enumerate(self.symbols(word))
+            )
+            yield f"{self.names[constraint]}: {' '.join(marked).replace('⟩ ⟨', ' ')}"
+
+    def _lines(self, word: int) -> Iterator[str]:
+        symbols = self.symbols(word)
+        widths = list(map(display_width, symbols))
+        yield f"{' '.join(symbols)}  {self._verdict(word)}"
+        costs = {constraint: self._cost(constraint) for constraint, _ in self._violations(word)}
+        cost_width = max(map(len, costs.values()), default=0)
+        for constraint, place in self._violations(word):
+            name, source = self.names[constraint], self.sources[constraint]
+            label = name if name.startswith(source) else f"{name}: {source}"
+            yield f"{_underline(widths, set(place))}  {costs[constraint]:<{cost_width}}{label}"
+
+    def _verdict(self, word: int) -> str:
+        if self.penalties is None or not self.accepted[word]:
+            return "accepted" if self.accepted[word] else "rejected"
+        penalty = float(self.penalties[word])
+        return f"penalty {round(penalty, 3):g}, maxent {math.exp(-penalty):.3g}"
+
+    def _cost(self, constraint: int) -> str:
+        if self.weights is None:
+            return ""
+        weight = self.weights[constraint]
+        return "hard  " if weight == HARD else f"+{round(weight, 3):g}  "
+
+
+def count_columns(names: Sequence[str], counts: Ints, beside: Table) -> Table:
+    """A column for each constraint, under a name that neither `form` nor `beside` has taken."""
+    return {
+        name + " (constraint)" * (name in beside or name == "form"): column
+        for name, column in zip(names, counts.T, strict=True)
+    }
+
+
+def _underline(widths: list[int], place: set[int]) -> str:
+    return "".join(
+        ("^" if position in place else " ") * width
+        + ("^" if {position, position + 1} <= place else " ")
+        for position, width in enumerate(widths)
+    )[:-1]
