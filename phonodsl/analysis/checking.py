@@ -48,7 +48,12 @@ def _idle(spec: Specification) -> Iterator[_Finding]:
         constraint, twin = spec.constraints[number], spec.constraints[earlier]
         line = spec.text.count("\n", 0, twin.span.start) + 1
         message = f"`{constraint.name}` always counts the same as `{twin.name}`, on line {line}"
-        yield "warning", constraint.span, message, "keep one: no corpus can tell their weights apart"
+        yield (
+            "warning",
+            constraint.span,
+            message,
+            "keep one: no corpus can tell their weights apart",
+        )
     for number in found.undecided:
         constraint = spec.constraints[number]
         message = f"`{constraint.name}` may be redundant, but the automata are too large to tell"

@@ -68,6 +68,13 @@ class Difference:
         tables = {"Matching constraints": self.matches, "Parting words": self.parting}
         return tables if self.gaps is None else tables | {"Penalty gaps": self.gaps}
 
+    def table(self) -> Table:
+        """All the rows in one table, whose first column is the title of their own."""
+        tables = self.tables()
+        rows = [{"table": title} | row for title, table in tables.items() for row in _rows(table)]
+        columns = ["table", *(name for table in tables.values() for name in table)]
+        return {name: [row.get(name) for row in rows] for name in columns}
+
     def __str__(self) -> str:
         blocks = [[self.verdict], *self._constraints(), *self._words(), list(self.notes)]
         return "\n\n".join("\n".join(block) for block in blocks if block)
@@ -256,7 +263,10 @@ def _short(number: float) -> str:
 def _listing(title: str, rows: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     padded = (
-        [cell + " " * (width - display_width(cell)) for cell, width in zip(row, widths, strict=True)]
+        [
+            cell + " " * (width - display_width(cell))
+            for cell, width in zip(row, widths, strict=True)
+        ]
         for row in rows
     )
     return [title, *("  ".join(["", *row]).rstrip() for row in padded)]

@@ -17,8 +17,8 @@ from phonodsl.phonology.specification import HARD
 LARGEST_BEAM_ARCS = 400_000
 STIMULUS_BEAM_ARCS = 25_000
 
-STIMULUS_RATIO = 3.0
-"""How many times the lenient grammar's penalty counts against a stimulus.
+STIMULUS_RATIOS = (10.0, 3.0)
+"""How many times the lenient grammar's penalty counts against a stimulus, tried in this order.
 
 Counted once, the largest gaps lie among words that both grammars reject, and listeners would
 rate them all alike.
@@ -50,29 +50,30 @@ class GapSearch:
         ]
         # A hard constraint outweighs all the others together, however often they are violated.
         finite = sum(side.weights[side.weights < HARD].sum() for side in (strict, lenient))
-        self._weights = np.minimum(strict.weights, STIMULUS_RATIO * (longest + 2) * finite + 1)
+        self._weights = np.minimum(strict.weights, STIMULUS_RATIOS[0] * (longest + 2) * finite + 1)
         self._excess = self._weights.copy()
         for ours, theirs in twins:
             self._excess[ours] = max(self._excess[ours] - lenient.weights[theirs], 0)
 
     def largest(self) -> Gap:
-        return self._best(self._weights, _PLAIN_RATIO, LARGEST_BEAM_ARCS)
+        return self._best(self._weights, _PLAIN_RATIO, stimulus=False)
 
     def stimuli(self, n: int) -> list[Word]:
         """Each word avoids the constraints that did most to set the earlier ones apart."""
         weights = self._weights.copy()
         found: list[Word] = []
-        for ratio in (STIMULUS_RATIO, _PLAIN_RATIO):
-            while len(found) < n and (word := self._best(weights, ratio, STIMULUS_BEAM_ARCS).word):
+        for ratio in (*STIMULUS_RATIOS, _PLAIN_RATIO):
+            while len(found) < n and (word := self._best(weights, ratio, stimulus=True).word):
                 found.append(word)
                 counts = self._strict.matcher.counts(self._strict.shared_words([word]))[0]
                 weights[np.where(counts > 0, counts * self._excess, -1).argmax()] = HARD
         return found
 
-    def _best(self, weights: Floats, ratio: float, beam_arcs: int) -> Gap:
+    def _best(self, weights: Floats, ratio: float, *, stimulus: bool) -> Gap:
         """The shortest word to maximise strict − ratio × lenient, if that is above 0.
 
-        Words that violate a constraint with an infinite entry in `weights` are passed over.
+        Words that violate a constraint with an infinite entry in `weights` are passed over. A
+        stimulus is judged by its margin for each segment, so that it doesn't just repeat itself.
         """
         if not self._gains:
             return Gap(None, True)
@@ -80,12 +81,13 @@ class GapSearch:
         for numbers, automaton in self._gains:
             gains = automaton.penalties(weights[numbers])
             tables.append((automaton.successor, np.where(np.isinf(gains), -np.inf, gains)))
+        beam_arcs = STIMULUS_BEAM_ARCS if stimulus else LARGEST_BEAM_ARCS
         words, exact = _best_of_each_length(tables, self._longest, beam_arcs)
         strict, lenient = (
             side.matcher.penalties(side.shared_words(words), side.weights)
             for side in (self._strict, self._lenient)
         )
-        margins = strict - ratio * lenient
+        margins = (strict - ratio * lenient) / [len(word) if stimulus else 1 for word in words]
         if not (margins > 0).any():
             return Gap(None, exact)
         return Gap(words[int((margins >= margins.max() * (1 - 1e-12)).argmax())], exact)

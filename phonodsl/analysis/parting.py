@@ -10,7 +10,9 @@ from phonodsl.analysis.sides import Side
 from phonodsl.phonology.arrays import Bools
 
 
-def parting_words(accepting: Side, rejecting: Side, covered: Bools, n: int) -> list[tuple[str, str]]:
+def parting_words(
+    accepting: Side, rejecting: Side, covered: Bools, n: int
+) -> list[tuple[str, str]]:
     """Up to `n` forms, shortest first, each with why it is rejected. None only if there are none.
 
     Each reason to reject is searched apart, and gets one word before any gets a second. `covered`
@@ -23,7 +25,9 @@ def parting_words(accepting: Side, rejecting: Side, covered: Bools, n: int) -> l
     targets = [known.complement()] if accepting.own_segments else []
     for number in (~covered).nonzero()[0]:
         ban = Acceptor.obeying(rejecting.parts[number]).complement()
-        targets.append(replace(ban, successor=np.where(theirs == DEAD, DEAD, ban.successor[:, theirs])))
+        targets.append(
+            replace(ban, successor=np.where(theirs == DEAD, DEAD, ban.successor[:, theirs]))
+        )
     filters = [Acceptor.obeying(automaton) for _, automaton in accepting.groups] if targets else []
     found = [words for target in targets if (words := shortest_words(target, filters, n))]
     found.sort(key=lambda words: len(words[0]))

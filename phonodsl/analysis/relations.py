@@ -72,7 +72,9 @@ def _closest(equivalent: Bools, nested: Bools, overlap: Floats) -> list[int]:
     return [int(overlap.argmax())] if overlap.any() else []
 
 
-def _against_all(bans: Sequence[Acceptor], others: Sequence[Acceptor]) -> tuple[Bools, Floats, Bools]:
+def _against_all(
+    bans: Sequence[Acceptor], others: Sequence[Acceptor]
+) -> tuple[Bools, Floats, Bools]:
     """Which others contain each ban, their shares of its shortest words, and which bans are empty.
 
     Almost any two constraints are both violated by some long word, so only the shortest words

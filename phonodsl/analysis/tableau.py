@@ -69,14 +69,20 @@ class Tableau:
         form = self.forms[word]
         return ["#", *([] if form == EMPTY_WORD else form.split(" ")), "#"]
 
-    def table(self) -> Table:
-        """A row for each word: its counts, its verdict, and its violations marked with ⟨ ⟩."""
+    def table(self, *, brief: bool = False) -> Table:
+        """A row for each word: its counts, its verdict, and its violations marked with ⟨ ⟩.
+
+        A `brief` table leaves out the marks, and the constraints that no word violates.
+        """
         verdict: Table = {}
         if self.penalties is not None:
             verdict = {"penalty": self.penalties, "maxent": np.exp(-self.penalties)}
         verdict["accepted"] = self.accepted
-        verdict["places"] = ["; ".join(self._bracketed(word)) for word in range(len(self.forms))]
-        return {"form": self.forms} | count_columns(self.names, self.counts, verdict) | verdict
+        if not brief:
+            verdict["places"] = ["; ".join(self._bracketed(n)) for n in range(len(self.forms))]
+        counts = count_columns(self.names, self.counts, verdict)
+        shown = {name: column for name, column in counts.items() if not brief or any(column)}
+        return {"form": self.forms, **shown, **verdict}
 
     def to_frame(self) -> "pd.DataFrame":
         return to_frame(self.table())

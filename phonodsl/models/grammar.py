@@ -1,6 +1,7 @@
 """A grammar, as users hold it: it scores words, fits itself to a corpus, and saves as text."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -8,18 +9,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from phonodsl.analysis.drawing import ANY_PENALTY, Sampler
+from phonodsl.analysis.tableau import count_columns
+from phonodsl.engine.automaton import Automaton
 from phonodsl.engine.compiler import compile_grammar
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.language_model import LanguageModel
 from phonodsl.engine.matcher import Matcher
 from phonodsl.errors import LimitError, PhonodslError, warn
 from phonodsl.language.editing import text_for
+from phonodsl.language.reader import parse_constraint
 from phonodsl.models.model import Model, Scoring
 from phonodsl.phonology.arrays import Floats
-from phonodsl.phonology.encoding import encode
+from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS, encode
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.specification import HARD, Constraint, Specification
-from phonodsl.phonology.table import Table
+from phonodsl.phonology.specification import HARD, Constraint, Diagnostic, Specification
+from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import WordSource, as_corpus
 from phonodsl.tables.files import write_file
@@ -27,8 +32,13 @@ from phonodsl.tables.files import write_file
 if TYPE_CHECKING:
     import pandas as pd
 
+    from phonodsl.models.displays import Tableau
+
 TEMPERATURE = 5.0
 """The T of `wellformedness` = e^(−h/T). docs/maxent.md says how it was chosen."""
+
+UNFITTED_LENGTHS = range(1, 7)
+"""The lengths sampled, unless others are asked for, when no corpus has said which are likely."""
 
 
 class Grammar(Model):
@@ -49,6 +59,11 @@ class Grammar(Model):
 
     def __str__(self) -> str:
         return self._spec.text
+
+    def _repr_html_(self) -> str:
+        from phonodsl.exchange.html import grammar_html
+
+        return grammar_html(self._spec)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Grammar) and self._spec == other._spec
@@ -123,6 +138,73 @@ class Grammar(Model):
     def save(self, path: str | PathLike[str]) -> None:
         write_file(path, text_for(self._spec, Path(path)))
 
+    def export(self, to: str, **options: Any) -> str:
+        """The grammar in another format, such as `latex` or `ucla`."""
+        from phonodsl.exchange.exporting import export
+
+        return export(self._spec, to, **options)
+
+    def check(self) -> list[Diagnostic]:
+        """Warnings, and the examples that fail (errors) or are skipped (notes)."""
+        from phonodsl.analysis.checking import check
+
+        return check(self._spec)
+
+    def explain(
+        self, words: WordSource, *, reading: str | None = None, unknown: str = "error"
+    ) -> "Tableau":
+        """The tableau for these words, with the place of each violation.
+
+        >>> import phonodsl
+        >>> phonodsl.parse("inventory p a \\n *p p weight 2").explain("a p p")
+        # a p p #  penalty 2, maxent 0.135
+            ^^^    +2  *p p
+        """
+        from phonodsl.models.displays import Tableau
+
+        weights = self.weight_vector if self._is_maxent(reading) else None
+        encoded = encode(as_corpus(words), self.inventory, unknown)
+        return Tableau.of(encoded, self.constraints, self.matcher, weights)
+
+    def audit(self, corpus: WordSource, **options: Any) -> "pd.DataFrame":
+        """Observed and expected violations of each constraint. `audit_table` has the options."""
+        return to_frame(self.audit_table(corpus, **options))
+
+    def audit_table(
+        self,
+        corpus: WordSource,
+        *,
+        pattern: str | Sequence[str] = (),
+        exceptions: bool = False,
+        frequency: str = "counts",
+        unknown: str = "error",
+    ) -> Table:
+        """`audit` as plain columns, for `pattern` if given, instead of the grammar's constraints.
+
+        With `exceptions`, it lists the violating words.
+        """
+        from phonodsl.analysis import auditing
+
+        texts = [pattern] if isinstance(pattern, str) else pattern
+        trials = [parse_constraint(self._spec, text) for text in texts]
+        if not trials and not self.constraints:
+            raise PhonodslError('The grammar has no constraints. Try one with --pattern "*[][]".')
+        words = encode(as_corpus(corpus), self.inventory, unknown).for_training(frequency)
+        if exceptions:
+            return auditing.exceptions(self.inventory, trials or self.constraints, words)
+        return auditing.audit(self._spec, words, trials)
+
+    def classes(self, *sets: str, tier: str | None = None) -> "pd.DataFrame":
+        """The natural classes, or the members and shortest description of each of `sets`.
+
+        >>> import phonodsl
+        >>> phonodsl.load("english-onsets").classes("{M, N, NG}").description[0]
+        '[+nasal]'
+        """
+        from phonodsl.analysis.classes import classes
+
+        return to_frame(classes(self._spec, sets, tier))
+
     def violations(self, words: WordSource, *, unknown: str = "error") -> "pd.DataFrame":
         """Violation counts, with a row for each word and a column for each constraint."""
         import pandas as pd
@@ -135,20 +217,16 @@ class Grammar(Model):
         return self.predict_with(words, Scoring())
 
     def predict_with(self, words: Words, scoring: Scoring) -> Table:
-        reading = scoring.reading or self.kind
-        if reading == "maxent":
-            table = self._maxent(words, scoring)
-        elif reading == "categorical":
-            table = self._categorical(words, scoring)
-        else:
-            raise PhonodslError(f"Unknown reading {reading!r}: choose maxent or categorical.")
+        read = self._maxent if self._is_maxent(scoring.reading) else self._categorical
+        table = read(words, scoring)
         if scoring.violations:
-            for constraint, counts in zip(
-                self.constraints, self.matcher.counts(words).T, strict=True
-            ):
-                taken = constraint.name in table or constraint.name == "form"
-                table[constraint.name + " (constraint)" * taken] = counts
+            table |= count_columns(list(self.weights), self.matcher.counts(words), table)
         return table
+
+    def _is_maxent(self, reading: str | None) -> bool:
+        if reading not in (None, "maxent", "categorical"):
+            raise PhonodslError(f"Unknown reading {reading!r}: choose maxent or categorical.")
+        return (reading or self.kind) == "maxent"
 
     def _categorical(self, words: Words, scoring: Scoring) -> Table:
         if scoring.threshold is not None or scoring.temperature is not None:
@@ -180,10 +258,30 @@ class Grammar(Model):
         return table
 
     def draw(self, n: int, seed: int, lengths: range | None = None) -> Words:
-        if not self._spec.lengths:
-            raise PhonodslError("The grammar gives no probabilities until `phonodsl fit` fits it.")
-        drawn = self._language_model.draw(n, np.random.default_rng(seed), lengths)
+        random = np.random.default_rng(seed)
+        if self._spec.lengths:
+            drawn = self._language_model.draw(n, random, lengths)
+        else:
+            drawn = self.sampler(lengths).propose(n, random)
         return Words.from_codes(*drawn, self.inventory.segments)
+
+    def sampler(self, lengths: range | None, penalty: tuple[float, float] = ANY_PENALTY) -> Sampler:
+        """Without a `lengths` line, all words in range share one normaliser.
+
+        A range of lengths with no upper end stops where the default range does.
+        """
+        seen = self._spec.lengths
+        usual = range(max(seen) + 1) if seen else UNFITTED_LENGTHS
+        lengths = usual if lengths is None else lengths
+        if lengths.stop > MAX_WORD_SEGMENTS and len(lengths) > 1:
+            lengths = range(lengths.start, max(usual.stop, lengths.start + 1))
+        every = np.arange(lengths.stop)
+        log_base = np.where(every < lengths.start, -np.inf, 0.0)
+        if seen:
+            log_base += self._language_model.log_probabilities(np.zeros(len(every)), every)
+        hard = np.full(len(self.constraints), HARD)
+        weights = self.weight_vector if self.kind == "maxent" else hard
+        return Sampler(self._automaton, weights, log_base, penalty)
 
     @cached_property
     def matcher(self) -> Matcher:
@@ -197,14 +295,18 @@ class Grammar(Model):
             more = f" and {len(missing) - 5} more" if len(missing) > 5 else ""
             raise PhonodslError(
                 f"There is no weight yet for {', '.join(missing[:5])}{more}. Run `phonodsl fit` "
-                "to weight every constraint, or score with `--as categorical`."
+                "to weight every constraint, or use `--as categorical`."
             )
         return np.array([each.weight for each in self.constraints], dtype=float)
 
     @cached_property
+    def _automaton(self) -> Automaton:
+        return compile_grammar(self.inventory, self.constraints)
+
+    @cached_property
     def _language_model(self) -> LanguageModel:
-        automaton = compile_grammar(self.inventory, self.constraints)
-        return LanguageModel(Distribution(automaton, self.weight_vector), self._spec.lengths)
+        weights = self.weight_vector
+        return LanguageModel(Distribution(self._automaton, weights), self._spec.lengths)
 
     @cached_property
     def _probabilities(self) -> LanguageModel | None:

@@ -1,0 +1,43 @@
+"""`phonodsl audit`."""
+
+from typing import Any
+
+import click
+
+import phonodsl
+from phonodsl.cli import options
+
+
+@click.command("audit")
+@click.argument("grammar")
+@click.argument("corpus")
+@click.option(
+    "--pattern",
+    multiple=True,
+    metavar="CONSTRAINT",
+    help='Try out a constraint, such as "*C C C", instead of the grammar\'s own. Repeatable.',
+)
+@click.option("--exceptions", is_flag=True, help="List every word that violates each constraint.")
+@options.frequency("counts")
+@options.unknown
+@options.word_file
+@options.table_format
+def command(
+    grammar: str,
+    corpus: str,
+    column: str | None,
+    sheet: str | None,
+    table_format: str | None,
+    **settings: Any,
+) -> None:
+    """Count a corpus's violations of each constraint.
+
+    `expected` is what the rest of the grammar predicts without that constraint, and `chance` is
+    what segment frequencies alone predict. A ratio near 0 marks a real gap in the corpus.
+    """
+    from phonodsl.cli.output import print_table
+    from phonodsl.models.loading import load_grammar
+
+    loaded = load_grammar(grammar)
+    words = phonodsl.read_corpus(corpus, column=column, sheet=sheet)
+    print_table(loaded.audit_table(words, **settings), table_format)

@@ -1,0 +1,73 @@
+"""`phonodsl sample`."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import phonodsl
+from phonodsl.cli import options
+
+
+def _range_of(number: Callable[[str], float]) -> Callable[..., tuple[float | None, ...] | None]:
+    """Reads `3`, `3-5`, `3-` and `-5`."""
+
+    def read(_: click.Context, __: click.Parameter, text: str | None) -> Any:
+        if text is None:
+            return None
+        ends = re.split(r"[-–:]|\.\.", text.replace(" ", ""), maxsplit=1)
+        try:
+            return tuple(number(end) if end else None for end in (ends[0], ends[-1]))
+        except ValueError:
+            raise click.BadParameter(f"expected 3, 3-5, 3- or -5, but found {text}") from None
+
+    return read
+
+
+@click.command("sample")
+@click.argument("model")
+@click.option("-n", type=click.IntRange(min=1), default=10, show_default=True, help="How many.")
+@options.seed
+@click.option(
+    "--length",
+    metavar="MIN-MAX",
+    callback=_range_of(int),
+    help="Only words of so many segments, such as 4 or 3-5.",
+)
+@click.option(
+    "--penalty",
+    metavar="MIN-MAX",
+    callback=_range_of(float),
+    help="Only words with such a penalty, such as 0, 2-4.5 or 10-.",
+)
+@click.option("--exclude", metavar="LEXICON", help="Only words that are not in this file.")
+@click.option("--unique", is_flag=True, help="No word twice.")
+@click.option(
+    "--as",
+    "reading",
+    type=click.Choice(["maxent", "categorical"]),
+    help="How to read a grammar. Default: maxent if it has weights.",
+)
+@options.unknown
+@options.word_file
+@options.table_format
+def command(
+    model: str,
+    exclude: str | None,
+    column: str | None,
+    sheet: str | None,
+    table_format: str | None,
+    **settings: Any,
+) -> None:
+    """Draw nonce words, with their scores.
+
+    Samples are exact from a MaxEnt grammar or a language model, and uniform from a categorical
+    grammar. A grammar that has not been fitted gives words of 1 to 6 segments by default.
+    """
+    from phonodsl.cli.output import print_table
+    from phonodsl.models.sampling import sample_table
+
+    loaded = phonodsl.load(model)
+    lexicon = None if exclude is None else phonodsl.read_corpus(exclude, column=column, sheet=sheet)
+    print_table(sample_table(loaded, exclude=lexicon, **settings), table_format)
