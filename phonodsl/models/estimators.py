@@ -18,6 +18,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from phonodsl.errors import PhonodslError
 from phonodsl.models.backends.kinds import KINDS
+from phonodsl.models.grammar import Grammar
+from phonodsl.models.loading import load_grammar
 from phonodsl.models.model import Model
 from phonodsl.models.training import train
 from phonodsl.phonology.arrays import Floats
@@ -128,6 +130,14 @@ def _taking(defaults: Mapping[str, Any], *, first: str = "") -> Callable[[type[E
 def _keyword_defaults(function: Callable[..., Any]) -> dict[str, Any]:
     parameters = signature(function).parameters.values()
     return {each.name: each.default for each in parameters if each.default is not each.empty}
+
+
+@_taking(_keyword_defaults(Grammar.fit), first="grammar")
+class MaxEnt(Estimator):
+    """Fits the weights of a grammar, given as a `Grammar` or by its path or name."""
+
+    def _train(self, corpus: Corpus, **settings: Any) -> Model:
+        return load_grammar(settings.pop("grammar")).fit(corpus, **settings)
 
 
 class _BackendEstimator(Estimator):

@@ -17,6 +17,7 @@ from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.tables.corpora import WordSource, as_corpus
+from phonodsl.tables.files import Source
 from phonodsl.version import VERSION
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def train(
     kind: str,
     corpus: WordSource,
     *,
-    features: "Grammar | Inventory | str | PathLike[str] | None" = None,
+    features: "Grammar | Inventory | Source | None" = None,
     frequency: str | None = None,
     seed: int = 0,
     unknown: str = "error",
@@ -69,17 +70,17 @@ def train(
     return implementation(inventory, chosen, origin, arrays)
 
 
-def _inventory_of(features: "Grammar | Inventory | str | PathLike[str]") -> Inventory:
-    if isinstance(features, str | PathLike):
-        from phonodsl.models.loading import load_grammar
-
-        features = load_grammar(features)
-    if not isinstance(features, Inventory | Model):
+def _inventory_of(features: "Grammar | Inventory | Source") -> Inventory:
+    if isinstance(features, Inventory):
+        return features
+    if not isinstance(features, Model | str | PathLike):
         raise PhonodslError(
             "features must be a grammar, an inventory, or the path or name of a grammar or "
-            f"feature table, not a {type(features).__name__}."
+            f"feature table, not {features!r:.40}."
         )
-    return features if isinstance(features, Inventory) else features.inventory
+    from phonodsl.models.loading import load_grammar
+
+    return load_grammar(features).inventory
 
 
 def _widened(inventory: Inventory, listed: str) -> Inventory:

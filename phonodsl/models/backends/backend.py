@@ -16,11 +16,14 @@ from phonodsl.errors import PhonodslError
 from phonodsl.models.backends.kinds import KINDS, NeuralSettings
 from phonodsl.models.backends.settings import Settings
 from phonodsl.models.model import Model
-from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
+from phonodsl.progress import progress
 from phonodsl.tables.corpora import WordSource
+
+_WORDS_AT_ONCE = 5000
 
 Arrays = dict[str, NDArray[Any]]
 S = TypeVar("S", bound=Settings)
@@ -43,7 +46,7 @@ class Origin:
 class Backend(Model, Generic[S]):
     """A trained model. These four fields are all that its file holds.
 
-    A kind implements `learn`, `check` and `predict`, and derives whatever else it needs from
+    A kind implements `learn`, `check` and `_predict`, and derives whatever else it needs from
     the arrays, so that a loaded model and a fresh one are the same.
     """
 
@@ -64,6 +67,21 @@ class Backend(Model, Generic[S]):
     @abstractmethod
     def check(self) -> None:
         """Raise ValueError unless `learn` could have made the arrays, which came from a file."""
+
+    @abstractmethod
+    def _predict(self, words: Words) -> Arrays:
+        """`predict`, for few enough words that its working arrays stay small."""
+
+    def predict(self, words: Words) -> Table:
+        if len(words) <= _WORDS_AT_ONCE:
+            return {**self._predict(words)}
+        batches = np.split(np.arange(len(words)), range(_WORDS_AT_ONCE, len(words), _WORDS_AT_ONCE))
+        parts = []
+        with progress("Scoring", len(words)) as advance:
+            for batch in batches:
+                parts.append(self._predict(words.take(batch)))
+                advance(batch[-1], f"{batch[-1] + 1:,} words")
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     @property
     def kind(self) -> str:
@@ -139,16 +157,6 @@ class LexiconBackend(Backend[S]):
         """The training words, unspelled: `forms` is empty."""
         codes, lengths = (self.arrays[name].astype(np.int64) for name in ("codes", "lengths"))
         return Words((), codes, lengths, self.arrays["counts"], np.arange(len(lengths)))
-
-
-def owners(lengths: Ints) -> Ints:
-    """For items laid end to end in runs of these lengths, the run that each is in."""
-    return np.repeat(np.arange(len(lengths)), lengths)
-
-
-def offsets(lengths: Ints) -> Ints:
-    """For items laid end to end in runs of these lengths, each one's place in its run."""
-    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 
 def code_of(segment: str, inventory: Inventory) -> int:

@@ -7,11 +7,11 @@ import numpy as np
 from phonodsl.models.backends.backend import Arrays, LexiconBackend
 from phonodsl.models.backends.kinds import DensitySettings
 from phonodsl.models.backends.neighbours import Neighbours
+from phonodsl.models.backends.runs import sums
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.table import Table
+from phonodsl.phonology.natural_classes import natural_classes
 from phonodsl.phonology.words import Words
-from phonodsl.progress import progress
 
 # Edit distances are worked out this many at a time, which fits in the processor's cache.
 _BLOCK_CELLS = 1_000_000
@@ -34,12 +34,14 @@ class Density(LexiconBackend[DensitySettings]):
         if self.settings.measure == "gnm":
             self.expect("substitution", np.float64, *[len(self.inventory.segments)] * 2)
 
-    def predict(self, words: Words) -> Table:
+    def _predict(self, words: Words) -> Arrays:
         neighbours, weighted = self._neighbours.count(words)
         if self.settings.measure == "neighbours":
             return {"wellformedness": np.log1p(weighted), "neighbours": neighbours}
         similarity = self._similarity(words)
-        return {"wellformedness": similarity, "neighbours": neighbours}
+        # A sum can underflow, or go negative under a frequency curve that does.
+        logarithm = np.log(similarity.clip(min=np.finfo(float).tiny))
+        return {"wellformedness": logarithm, "neighbours": neighbours, "similarity": similarity}
 
     @cached_property
     def _neighbours(self) -> Neighbours:
@@ -52,7 +54,7 @@ class Density(LexiconBackend[DensitySettings]):
         curve = (settings.quadratic, settings.linear, settings.constant)
         weights = np.polyval(curve, lexicon.counts)
         return [
-            np.bincount(trie.ends[lexicon.lengths == n], weights[lexicon.lengths == n], size)
+            sums(trie.ends[lexicon.lengths == n], weights[lexicon.lengths == n], size)
             for n, size in enumerate([1, *map(len, trie.levels)])
         ]
 
@@ -60,16 +62,12 @@ class Density(LexiconBackend[DensitySettings]):
         """Σ weight · exp(−sensitivity · edit distance), over the whole lexicon."""
         similarity = np.zeros(len(words))
         widest = max(map(len, self._weights))
-        done = 0
-        with progress("Comparing with the lexicon", len(words)) as advance:
-            for length in np.unique(words.lengths).tolist():
-                rows = np.flatnonzero(words.lengths == length)
-                size = max(1, _BLOCK_CELLS // (widest * (length + 1)))
-                for block in np.split(rows, range(size, len(rows), size)):
-                    codes = words.codes[words.starts[block] + np.arange(length)[:, None]]
-                    similarity[block] = self._block_similarity(codes)
-                    done += len(block)
-                    advance(done, f"{done:,} words")
+        for length in np.unique(words.lengths).tolist():
+            rows = np.flatnonzero(words.lengths == length)
+            size = max(1, _BLOCK_CELLS // (widest * (length + 1)))
+            for block in np.split(rows, range(size, len(rows), size)):
+                codes = words.codes[words.starts[block] + np.arange(length)[:, None]]
+                similarity[block] = self._block_similarity(codes)
         return similarity
 
     def _block_similarity(self, codes: Ints) -> Floats:
@@ -94,4 +92,10 @@ class Density(LexiconBackend[DensitySettings]):
 
 
 def _substitution_costs(inventory: Inventory) -> Floats:
-    return 1 - np.eye(len(inventory.segments))
+    """1 − (natural classes with both segments) / (those with either), or 1 with no features."""
+    if not inventory.features:
+        return 1 - np.eye(len(inventory.segments))
+    classes = natural_classes(inventory)
+    members = np.array([[s in each.members for s in inventory.segments] for each in classes], float)
+    both, own = members.T @ members, members.sum(axis=0)
+    return 1 - both / (own[:, None] + own - both)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from phonodsl.errors import LimitError, PhonodslError
-from phonodsl.models.backends.backend import offsets, owners
 from phonodsl.models.backends.kinds import ClassifierSettings
+from phonodsl.models.backends.runs import offsets, owners
 from phonodsl.models.backends.trie import Trie
 from phonodsl.phonology.arrays import Bools, Ints
 from phonodsl.phonology.words import Words
@@ -82,7 +82,7 @@ def _candidates(words: Words, segments: int, most: int, seed: int) -> Words:
     words are bad. The sample takes its lengths from the corpus's forms instead.
     """
     sizes = range(1, int(words.lengths.max()) + 1)
-    if sum(segments**size for size in sizes) - np.count_nonzero(words.lengths) <= most:
+    if sum(segments**size for size in sizes) <= most + int(np.count_nonzero(words.lengths)):
         blocks = [
             np.arange(segments**size)[:, None] // segments ** np.arange(size) % segments
             for size in sizes

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from phonodsl.errors import PhonodslError
-from phonodsl.models.backends.backend import Arrays, LexiconBackend, code_of, owners
+from phonodsl.models.backends.backend import Arrays, LexiconBackend, code_of
 from phonodsl.models.backends.kinds import GrossSettings
+from phonodsl.models.backends.runs import owners
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.syllables import vowels_of, word_part
-from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 
 
@@ -44,13 +44,13 @@ class GrossStatus(LexiconBackend[GrossSettings]):
         """The segments taken as vowels: none, if whole forms must be attested."""
         return frozenset(self.inventory.segments[code] for code in self.arrays["vowels"].tolist())
 
-    def predict(self, words: Words) -> Table:
+    def _predict(self, words: Words) -> Arrays:
         found = {
             name: np.array([form in self._attested[name] for form in forms], dtype=bool)
             for name, forms in self._parts(words).items()
         }
         accepted = np.logical_and.reduce(list(found.values()))
-        table: Table = {"wellformedness": accepted.astype(float), "accepted": accepted}
+        table: Arrays = {"wellformedness": accepted.astype(float), "accepted": accepted}
         if self.vowels:
             table.update({f"{name}_attested": column for name, column in found.items()})
         return table

@@ -206,9 +206,9 @@ class RNNLMSettings(NeuralSettings):
     implementation = "neural.language_model.RNNLanguageModel"
     recipes: ClassVar[dict[str, dict[str, Any]]] = {
         "mayer-nelson": {
-            **{"cell": "rnn", "embedding": 24, "hidden": 64, "dropout": 0.0},
+            **{"cell": "rnn", "inputs": "embeddings", "embedding": 24, "hidden": 64},
             **{"epochs": 10, "batch": 64, "learning_rate": 0.005},
-            **{"weight_decay": 0.0, "averaging": False},
+            **{"dropout": 0.0, "weight_decay": 0.0, "averaging": False},
         }
     }
 
@@ -218,9 +218,9 @@ class RNNLMSettings(NeuralSettings):
     cell: str = setting(str, "lstm", "The recurrent layer.", choices=("lstm", "gru", "rnn"))
     inputs: str = setting(
         str,
-        "embeddings",
-        "Learned vectors, learned vectors that the output shares, or fixed feature vectors.",
-        choices=("embeddings", "tied", "features"),
+        "tied",
+        "Learned vectors that the output shares, learned vectors, or fixed feature vectors.",
+        choices=("tied", "embeddings", "features"),
     )
     embedding: int = setting(
         int,
@@ -232,7 +232,12 @@ class RNNLMSettings(NeuralSettings):
     )
     hidden: int = setting(int, 128, "Hidden units in a layer.", low=1, high=MAX_UNITS)
     layers: int = setting(int, 1, "Recurrent layers.", low=1, high=MAX_LAYERS)
-    dropout: float = setting(float, 0.1, "The share of outputs dropped in training.", high=0.9)
+    dropout: float | None = setting(
+        float,
+        None,
+        "The share of units dropped in training. Default: by the corpus's size.",
+        high=0.9,
+    )
     epochs: int | None = setting(
         int, None, "The most passes over the corpus. Default: by its size.", low=1
     )

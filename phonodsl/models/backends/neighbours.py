@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from phonodsl.models.backends.backend import offsets, owners
 from phonodsl.models.backends.numbering import ABSENT, Numbering
+from phonodsl.models.backends.runs import offsets, owners, sums
 from phonodsl.models.backends.trie import Trie
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.words import Words
@@ -28,15 +28,11 @@ class Neighbours:
         # Each sum is kept twice, for words and for their frequencies, and ends in 0 for `ABSENT`.
         each = (np.ones(len(lexicon)), lexicon.counts)
         cut, slot, lengths = self._cut_table, self._slot_table, lexicon.lengths
-        self._whole = [
-            np.bincount(cut.numbers, np.repeat(w, lengths + 1), len(cut) + 1) for w in each
-        ]
+        self._whole = [sums(cut.numbers, np.repeat(w, lengths + 1), len(cut) + 1) for w in each]
         self._longer = [
-            np.bincount(slot.numbers, np.repeat(w, lengths) * first, len(slot) + 1) for w in each
+            sums(slot.numbers, np.repeat(w, lengths) * first, len(slot) + 1) for w in each
         ]
-        self._alike = [
-            np.bincount(slot.numbers, np.repeat(w, lengths), len(slot) + 1) for w in each
-        ]
+        self._alike = [sums(slot.numbers, np.repeat(w, lengths), len(slot) + 1) for w in each]
 
     def count(self, words: Words) -> tuple[Ints, Floats]:
         """Each word's neighbours, and the sum of their frequencies. It is not its own neighbour."""
@@ -48,8 +44,8 @@ class Neighbours:
         inserted = self._slot_table.find(before, after)
         by_slot, by_cut = owners(words.lengths), owners(words.lengths + 1)
         number, weight = (
-            np.bincount(by_slot, alike[substituted] - whole[itself] + whole[deleted], len(words))
-            + np.bincount(by_cut, longer[inserted], len(words))
+            sums(by_slot, alike[substituted] - whole[itself] + whole[deleted], len(words))
+            + sums(by_cut, longer[inserted], len(words))
             for whole, longer, alike in zip(self._whole, self._longer, self._alike, strict=True)
         )
         return number.astype(np.int64), weight

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from phonodsl.errors import PhonodslError
-from phonodsl.models.backends.backend import LexiconBackend, offsets, owners
+from phonodsl.models.backends.backend import Arrays, LexiconBackend
 from phonodsl.models.backends.generation import draw_words
 from phonodsl.models.backends.kinds import NGramSettings
 from phonodsl.models.backends.numbering import Numbering
+from phonodsl.models.backends.runs import offsets, owners, sums
 from phonodsl.phonology.arrays import Floats, Ints
-from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 
 
@@ -33,12 +33,12 @@ class _Level:
 class NGramModel(LexiconBackend[NGramSettings]):
     """The boundary is one more symbol: the start in a context, and the end as an outcome."""
 
-    def predict(self, words: Words) -> Table:
+    def _predict(self, words: Words) -> Arrays:
         symbols, places, sizes = self._symbols(words)
         histories = (self._back(symbols, places, n) for n in range(self.settings.order))
         with np.errstate(divide="ignore"):
             logs = np.log(self._probabilities(histories, symbols))
-        logprob = np.bincount(owners(sizes), logs, len(words))
+        logprob = sums(owners(sizes), logs, len(words))
         perplexity = np.exp(-logprob / sizes.clip(min=1))
         return {"wellformedness": logprob, "logprob": logprob, "perplexity": perplexity}
 
@@ -110,7 +110,7 @@ class NGramModel(LexiconBackend[NGramSettings]):
     def _additive(self, contexts: Numbering, grams: Numbering, weights: Floats) -> _Level:
         """(c(context, symbol) + k) / (c(context) + k · V), with k = 0 for no smoothing."""
         added = self.settings.k * self._outcomes if self.settings.smoothing == "add-k" else 0.0
-        counts = np.bincount(grams.numbers, weights).clip(min=0)
+        counts = sums(grams.numbers, weights).clip(min=0)
         return _level(contexts, grams, counts, np.full(len(contexts), added), float(added > 0))
 
     def _kneser_ney(
@@ -118,7 +118,7 @@ class NGramModel(LexiconBackend[NGramSettings]):
     ) -> list[_Level]:
         """Interpolated Kneser–Ney. A count smaller than the discount loses only what it has."""
         levels = []
-        raw = [np.bincount(grams.numbers, weights).clip(min=0) for _, grams in tables]
+        raw = [sums(grams.numbers, weights).clip(min=0) for _, grams in tables]
         for n, (contexts, grams) in enumerate(tables):
             counts = raw[n]
             if n + 1 < len(tables):
@@ -128,11 +128,11 @@ class NGramModel(LexiconBackend[NGramSettings]):
                 inside = np.empty(len(longer), dtype=np.intp)
                 inside[longer.numbers] = grams.numbers
                 initial = longer_contexts.seconds[longer.firsts] == self._nothing
-                counts = np.bincount(inside, np.where(initial, raw[n + 1], raw[n + 1] > 0))
+                counts = sums(inside, np.where(initial, raw[n + 1], raw[n + 1] > 0))
             # A context that reaches past the start adds nothing to the one that stops there.
             counts = np.where(contexts.seconds[grams.firsts] == self._nothing, 0.0, counts)
             taken = counts.clip(max=self.settings.discount)
-            spare = np.bincount(grams.firsts, taken)
+            spare = sums(grams.firsts, taken)
             levels.append(_level(contexts, grams, counts - taken, spare, 1.0))
         return levels
 
@@ -141,7 +141,7 @@ def _level(
     contexts: Numbering, grams: Numbering, kept: Floats, spare: Floats, unseen: float
 ) -> _Level:
     """Normalise each context's kept counts and spare mass. One with neither passes on `unseen`."""
-    totals = np.bincount(grams.firsts, kept) + spare
+    totals = sums(grams.firsts, kept) + spare
     seen = totals > 0
     totals = np.where(seen, totals, 1.0)
     own, passed = kept / totals[grams.firsts], np.where(seen, spare / totals, unseen)

@@ -4,18 +4,18 @@ from functools import cached_property
 
 import numpy as np
 
-from phonodsl.models.backends.backend import LexiconBackend, offsets, owners
+from phonodsl.models.backends.backend import Arrays, LexiconBackend
 from phonodsl.models.backends.kinds import PositionalSettings
 from phonodsl.models.backends.numbering import Numbering
+from phonodsl.models.backends.runs import offsets, owners, sums
 from phonodsl.phonology.arrays import Floats, Ints
-from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 
 
 class PositionalModel(LexiconBackend[PositionalSettings]):
     """A score is 1 + Σ (c(gram, place) + k) / (c(place) + k · Vⁿ) over the word's n-grams."""
 
-    def predict(self, words: Words) -> Table:
+    def _predict(self, words: Words) -> Arrays:
         unigram, bigram = self._scores(words, 1), self._scores(words, 2)
         return {
             "wellformedness": unigram if self.settings.order == 1 else bigram,
@@ -30,7 +30,7 @@ class PositionalModel(LexiconBackend[PositionalSettings]):
         found = counts[table.find(places, grams)] + k
         possible = totals[places.clip(max=len(totals) - 1)] + k * len(self.inventory.segments) ** n
         shares = np.divide(found, possible, out=np.zeros(len(found)), where=possible > 0)
-        return 1.0 + np.bincount(word, shares, len(words))
+        return 1.0 + sums(word, shares, len(words))
 
     def _grams(self, words: Words, n: int) -> tuple[Ints, Ints, Ints]:
         """Each n-gram's word, place and number."""
@@ -46,7 +46,7 @@ class PositionalModel(LexiconBackend[PositionalSettings]):
         for n in (1, 2):
             word, places, grams = self._grams(self.lexicon, n)
             table = Numbering(places, grams, len(self.inventory.segments) ** n)
-            counts = np.bincount(table.numbers, self.lexicon.counts[word], len(table) + 1)
-            totals = np.bincount(places, self.lexicon.counts[word], self.longest + 1)
+            counts = sums(table.numbers, self.lexicon.counts[word], len(table) + 1)
+            totals = sums(places, self.lexicon.counts[word], self.longest + 1)
             tables[n] = (table, counts, totals)
         return tables

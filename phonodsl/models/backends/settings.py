@@ -29,12 +29,9 @@ class Setting:
         if self.choices:
             fits, wanted = value in self.choices, "one of " + ", ".join(self.choices)
         elif self.type in (int, float):
-            fits = (
-                isinstance(value, Integral if self.type is int else Real)
-                and not isinstance(value, bool)
-                and self.low <= value <= self.high
-                and abs(value) < 1e300
-            )
+            numeric = isinstance(value, Integral if self.type is int else Real)
+            fits = numeric and self.low <= value <= self.high and abs(value) < 1e300
+            fits = fits and not isinstance(value, bool)
             wanted = "a whole number" if self.type is int else "a number"
             if self.high < math.inf:
                 wanted += f" from {self.low:g} to {self.high:,}"

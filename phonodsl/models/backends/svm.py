@@ -4,25 +4,25 @@ Counts of feature n-grams are a linear function of counts of segment n-grams, so
 trained model is one weight for each window of segments, and a bias.
 """
 
+from functools import reduce
 from itertools import count
 from typing import Any
 
 import numpy as np
 
 from phonodsl.errors import LimitError, warn
-from phonodsl.models.backends.backend import Arrays, Backend, feature_vectors, owners
+from phonodsl.models.backends.backend import Arrays, Backend, feature_vectors
 from phonodsl.models.backends.examples import Examples, examples, windows
 from phonodsl.models.backends.kinds import SVMSettings
+from phonodsl.models.backends.runs import owners, sums
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.progress import progress
 
 # The time that libsvm takes grows at least as the square of the number of examples.
 MAX_HINGE_EXAMPLES = 60_000
-MAX_FEATURE_GRAMS = 2_000_000
-_MAX_ITERATIONS = 2000
+_MAX_ITERATIONS = 15_000
 
 
 class LinearSVM(Backend[SVMSettings]):
@@ -34,7 +34,7 @@ class LinearSVM(Backend[SVMSettings]):
         from scipy.sparse.linalg import aslinearoperator
 
         segments = len(inventory.segments)
-        values = _feature_values(inventory, settings) if settings.inputs == "features" else None
+        values = _feature_values(inventory) if settings.inputs == "features" else None
         data = examples(words, segments, settings, seed)
         numbers, sizes = windows(data.strings, segments, int(words.lengths.max()), settings)
         seen, columns = np.unique(numbers, return_inverse=True)
@@ -46,7 +46,10 @@ class LinearSVM(Backend[SVMSettings]):
             weights[seen], bias = _fit(aslinearoperator(counts), data, settings.cost)
         else:
             spread = _feature_operator(values, settings.window, seen)
-            found, bias = _fit(aslinearoperator(counts) @ spread, data, settings.cost)
+            # The axes differ greatly in size. Evening them out halfway converges soonest.
+            squares = reduce(np.kron, [(values**2).sum(axis=0)] * settings.window)
+            operator = aslinearoperator(counts) @ spread
+            found, bias = _fit(operator, data, settings.cost, (1 + squares) ** -0.25)
             weights = _on_every_axis(values, found, settings.window)
         return {"weights": weights, "bias": np.array([bias])}
 
@@ -56,30 +59,34 @@ class LinearSVM(Backend[SVMSettings]):
         )
         self.expect("bias", np.float64, 1)
 
-    def predict(self, words: Words) -> Table:
+    def _predict(self, words: Words) -> Arrays:
         numbers, sizes = windows(words, len(self.inventory.segments), self.longest, self.settings)
-        sums = np.bincount(owners(sizes), self.arrays["weights"][numbers], len(words))
-        margin = sums + self.arrays["bias"]
+        total = sums(owners(sizes), self.arrays["weights"][numbers], len(words))
+        margin = total + self.arrays["bias"]
         logistic = np.exp(-np.logaddexp(0, -margin))
         return {"wellformedness": logistic, "margin": margin, "accepted": margin >= 0}
 
 
-def _fit(counts: Any, data: Examples, cost: float) -> tuple[Floats, float]:
+def _fit(
+    counts: Any, data: Examples, cost: float, units: Floats | float = 1.0
+) -> tuple[Floats, float]:
     """Minimise ½‖w‖² + ½b² + C · Σ weight · max(0, 1 − y(w·x + b))², as liblinear does.
 
     liblinear itself needs the counts spelled out, and a word has thousands of feature trigrams.
-    Here `counts` is an operator that need only multiply.
+    Here `counts` is an operator that need only multiply. The search counts w in `units`.
     """
     from scipy.optimize import minimize
     from threadpoolctl import threadpool_limits
 
     signs, costs = np.where(data.attested, 1.0, -1.0), cost * data.strings.counts
+    scales = np.append(np.broadcast_to(units, counts.shape[1]), 1.0)
 
-    def objective(point: Floats) -> tuple[float, Floats]:
+    def objective(scaled: Floats) -> tuple[float, Floats]:
+        point = scaled * scales
         slack = (1 - signs * (counts.matvec(point[:-1]) + point[-1])).clip(min=0)
         pull = 2 * costs * signs * slack
         gradient = point - np.append(counts.rmatvec(pull), pull.sum())
-        return float(point @ point / 2 + costs @ slack**2), gradient
+        return float(point @ point / 2 + costs @ slack**2), gradient * scales
 
     rounds = count(1)
     # More threads would add in another order, and give other bytes on a machine with more cores.
@@ -90,11 +97,11 @@ def _fit(counts: Any, data: Examples, cost: float) -> tuple[Floats, float]:
             jac=True,
             method="L-BFGS-B",
             callback=lambda _: advance(0, f"step {next(rounds)}"),
-            options={"maxiter": _MAX_ITERATIONS},
+            options={"maxiter": _MAX_ITERATIONS, "maxfun": 2 * _MAX_ITERATIONS},
         )
     if result.nit >= _MAX_ITERATIONS:
         warn(f"The svm had not converged after {result.nit:,} steps. A smaller cost would help.")
-    return result.x[:-1], float(result.x[-1])
+    return result.x[:-1] * units, float(result.x[-1])
 
 
 def _fit_hinge(counts: Any, data: Examples, cost: float) -> tuple[Floats, float]:
@@ -111,17 +118,15 @@ def _fit_hinge(counts: Any, data: Examples, cost: float) -> tuple[Floats, float]
     return machine.coef_.toarray().ravel(), float(machine.intercept_[0])
 
 
-def _feature_values(inventory: Inventory, settings: SVMSettings) -> Floats:
-    """A row for each segment and the padding; a 0-or-1 column for each [+f], [−f] and padding."""
+def _feature_values(inventory: Inventory) -> Floats:
+    """A row for each segment and the padding, from 0-or-1 columns for each [+f] and [−f].
+
+    The columns are rotated to be orthogonal. That leaves every dot product, and so the machine, as
+    it was, with no more columns than rows however many features there are.
+    """
     ternary = feature_vectors(inventory)
-    values = np.hstack([ternary > 0, ternary < 0])
-    values = values[:, values.any(axis=0)]
-    if values.shape[1] ** settings.window > MAX_FEATURE_GRAMS:
-        raise LimitError(
-            f"These features make more than {MAX_FEATURE_GRAMS:,} sequences of "
-            f"{settings.window} values. Use a smaller window, or fewer features."
-        )
-    return values.astype(np.float64)
+    axes, sizes, _ = np.linalg.svd(np.hstack([ternary > 0, ternary < 0]) * 1.0, full_matrices=False)
+    return (axes * sizes)[:, sizes > 1e-9]
 
 
 def _feature_operator(values: Floats, window: int, seen: Ints) -> Any:
@@ -132,7 +137,7 @@ def _feature_operator(values: Floats, window: int, seen: Ints) -> Any:
         return _on_every_axis(values, weights, window)[seen]
 
     def backwards(pulls: Floats) -> Floats:
-        return _on_every_axis(values.T, np.bincount(seen, pulls, len(values) ** window), window)
+        return _on_every_axis(values.T, sums(seen, pulls, len(values) ** window), window)
 
     return LinearOperator((len(seen), values.shape[1] ** window), forwards, backwards, dtype=float)
 

@@ -17,7 +17,6 @@ from phonodsl.models.backends.neural.runtime import (
 )
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.progress import progress
 
@@ -93,7 +92,7 @@ class RNNClassifier(NeuralBackend[RNNClassifierSettings, ElmanNetwork]):
     def _untrained(self) -> ElmanNetwork:
         return ElmanNetwork(len(self.arrays["vocabulary"]), self.settings.hidden)
 
-    def predict(self, words: Words) -> Table:
+    def _predict(self, words: Words) -> Arrays:
         vocabulary = self.arrays["vocabulary"]
         numbers, sizes = windows(words, len(self.inventory.segments), self.longest, self.settings)
         places = np.searchsorted(vocabulary, numbers)

@@ -15,7 +15,6 @@ from phonodsl.models.backends.neural.lm_training import train_network
 from phonodsl.models.backends.neural.runtime import NeuralBackend, one_thread
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ class RNNLanguageModel(NeuralBackend[RNNLMSettings, LanguageNetwork]):
     def _untrained(self) -> LanguageNetwork:
         return LanguageNetwork(self.inventory, self.settings)
 
-    def predict(self, words: Words) -> Table:
+    def _predict(self, words: Words) -> Arrays:
         with one_thread():
             logprob = self._network.logprob(words)
         perplexity = np.exp(-logprob / (words.lengths + 1))

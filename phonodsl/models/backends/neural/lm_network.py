@@ -28,14 +28,14 @@ class LanguageNetwork(nn.Module):
         else:
             vectors = torch.randn(self.boundary + 1, settings.embedding)
         self.vectors = nn.Parameter(vectors, requires_grad=settings.inputs != "features")
-        width = vectors.shape[1]
+        width, dropout = vectors.shape[1], settings.dropout or 0.0
         self.recurrent = _CELLS[settings.cell](
             width,
             settings.hidden,
             settings.layers,
-            dropout=settings.dropout if settings.layers > 1 else 0.0,
+            dropout=dropout if settings.layers > 1 else 0.0,
         )
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = nn.Dropout(dropout)
         # Tied, the output is a point among the vectors, and each symbol's score its dot product.
         self.output = nn.Linear(settings.hidden, width if self.tied else self.boundary + 1)
 

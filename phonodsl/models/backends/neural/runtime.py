@@ -86,7 +86,7 @@ def weights_of(network: torch.nn.Module) -> Arrays:
 def equal_batches(lengths: Ints, size: int | None = None) -> list[Ints]:
     """Positions in batches of one length each, which need no padding. They keep their order."""
     order = np.argsort(lengths, kind="stable")
-    batches = []
+    batches: list[Ints] = []
     for length, start, number in zip(
         *np.unique(lengths[order], return_index=True, return_counts=True), strict=True
     ):
