@@ -9,11 +9,13 @@ from typing import Any
 from phonodsl.version import VERSION as __version__
 
 _MODULES = {
+    "Comparison": "evaluation.comparison",
     "Corpus": "phonology.corpus",
     "Density": "models.estimators",
     "Grammar": "models.grammar",
     "Gross": "models.estimators",
     "LimitError": "errors",
+    "MaxEnt": "models.estimators",
     "Model": "models.model",
     "NGram": "models.estimators",
     "PhonodslError": "errors",
@@ -23,11 +25,15 @@ _MODULES = {
     "RNNLM": "models.estimators",
     "Ratings": "phonology.corpus",
     "SVM": "models.estimators",
+    "compare": "evaluation.comparison",
+    "diff": "models.diffing",
+    "evaluate": "evaluation.comparison",
     "learn": "models.learning",
     "load": "models.loading",
     "parse": "models.loading",
     "read_corpus": "tables.corpora",
     "read_ratings": "tables.ratings",
+    "sample": "models.sampling",
     "train": "models.training",
 }
 
