@@ -63,8 +63,11 @@ def values_of(segment: str) -> dict[str, str] | None:
     return values
 
 
-def symbols() -> list[str]:
-    return [unicodedata.normalize("NFC", symbol) for symbol in _chart()]
+def symbols_near(segment: str) -> list[str]:
+    """The chart's symbols, and this one with the IPA's own marks for those typed on a keyboard."""
+    retyped = segment.translate(str.maketrans(":'’g", "ːʼʼɡ"))
+    symbols = [*_chart(), retyped] if values_of(retyped) else list(_chart())
+    return [unicodedata.normalize("NFC", symbol) for symbol in symbols]
 
 
 @cache

@@ -5,7 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from phonodsl.language.diagnostics import GrammarError, Report, each, fault, listed, past_limit
+from phonodsl.language.diagnostics import (
+    GrammarError,
+    Report,
+    each,
+    fault,
+    listed,
+    past_limit,
+    together,
+)
 from phonodsl.language.expansion import expand
 from phonodsl.language.resolver import Resolver
 from phonodsl.language.spelling import spell_tokens
@@ -71,7 +79,7 @@ def read_constraint(resolver: Resolver, line: Node, tiers: dict[str, Tier]) -> C
         if weighting:
             weight = number(weighting.children[0], "weight") if weighting.children else HARD
     if found.failed:
-        raise GrammarError(found.errors)
+        raise together(found.errors)
     end = (where or on or body).end
     source = spell_tokens([token for token in line.tokens if body.start <= token.start < end])
     label = line.find("TITLE_TEXT", "STRING")
@@ -146,7 +154,10 @@ def _context(resolver: Resolver, rule: Node) -> tuple[list[Node], list[Node]]:
 
 def _check_variables(term: Term, report: Report) -> None:
     counts = Counter(use.key for use in term.uses)
+    plain = {use.key for use in term.uses if not use.differing}
     for use in term.uses:
+        if use.key not in plain:
+            raise fault(use.place, f"`{use.place.text}` needs a `{use.key}` to differ from")
         if counts[use.key] == 1 and use.certain and not use.is_index:
             hint = "each feature has its own `@`; to link two features, use `α`"
             message = f"`{use.key}` occurs only once, so it links nothing"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import islice
 from typing import Literal, TypeVar
 
 from phonodsl.errors import LimitError, PhonodslError
@@ -15,6 +16,9 @@ from phonodsl.phonology.specification import Diagnostic
 MAX_ERRORS = 50
 """Reading stops here: a file with more errors is seldom a grammar at all."""
 
+MAX_WARNINGS = 1_000
+
+_CANDIDATES = 2_000  # Among how many names a near miss is sought.
 _CONTEXT = 100  # How much of a long line is shown on each side of the fault.
 
 Item = TypeVar("Item")
@@ -100,14 +104,18 @@ class Report:
         try:
             yield
         except GrammarError as error:
-            self.failed = True
-            self.errors += error.diagnostics
-            if len(self.errors) >= MAX_ERRORS:
-                errors, self.errors = self.errors, []
-                raise GrammarError(errors) from None
+            self.record(error)
+
+    def record(self, error: GrammarError) -> None:
+        self.failed = True
+        self.errors += error.diagnostics
+        if len(self.errors) >= MAX_ERRORS:
+            errors, self.errors = self.errors, []
+            raise together(errors) from None
 
     def warn(self, node: Node, message: str, hint: str = "") -> None:
-        self.warnings.append(at(node, message, hint, "warning"))
+        if len(self.warnings) < MAX_WARNINGS:
+            self.warnings.append(at(node, message, hint, "warning"))
 
 
 def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:
@@ -122,9 +130,9 @@ def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
-def near_miss(name: str, candidates: Iterable[str]) -> str:
-    """A hint that names the candidate that was probably meant, or else nothing."""
-    folded = {candidate.casefold(): candidate for candidate in candidates}
+def near_miss(name: str, candidates: Iterable[str], letters: int | None = None) -> str:
+    """A hint that names the candidate probably meant, judging by its first `letters`, or nothing."""
+    folded = {full.casefold()[:letters]: full for full in islice(candidates, _CANDIDATES)}
     close = get_close_matches(name[:_CONTEXT].casefold(), folded, n=1, cutoff=0.7)
     return f"did you mean `{folded[close[0]]}`?" if close else ""
 

@@ -12,7 +12,7 @@ from phonodsl.language.fitted import FINGERPRINT, fingerprint
 from phonodsl.language.formatter import aligned
 from phonodsl.language.includes import LANGUAGE_VERSION, Includes, named_file
 from phonodsl.language.parser import parse_document
-from phonodsl.language.reader import parse
+from phonodsl.language.reader import parse, read
 from phonodsl.language.spelling import quote, spell_feature, spell_number, spell_symbol
 from phonodsl.language.syntax import DECLARATIONS, INVENTORY_STATEMENTS, Document, Node, Source
 from phonodsl.phonology.inventory import Inventory
@@ -136,7 +136,7 @@ def text_for(specification: Specification, destination: Path) -> str:
     Where no lasting path leads to a file, its contents are written in instead.
     """
     document = _document(specification)
-    edits = _versioned(document)
+    moved: list[_Edit] = []
     folder = destination.resolve().parent
     shipped = {path.resolve().parent for path in shipped_grammars().values()}
     includes = _includes(document)
@@ -156,8 +156,9 @@ def text_for(specification: Specification, destination: Path) -> str:
             relative = Path(os.path.relpath(path.parent.resolve() / path.name, folder))
         except ValueError:  # On Windows, the two are on different drives.
             return self_contained(specification)
-        edits.append((name.start, name.end, quote(relative.as_posix())))
-    return _ended(_edited(document.source.text, edits))
+        moved.append((name.start, name.end, quote(relative.as_posix())))
+    text = _ended(_edited(document.source.text, [*_versioned(document), *moved]))
+    return self_contained(specification) if moved and read(text, destination).errors else text
 
 
 def self_contained(specification: Specification) -> str:
@@ -229,7 +230,8 @@ def _versioned(document: Document) -> list[_Edit]:
 
 
 def _edited(text: str, edits: Iterable[_Edit]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, new in sorted(edits):
         pieces += text[position:start], new
         position = end

@@ -44,7 +44,7 @@ def expand(resolver: Resolver, term: Term, where: Node | None, place: Node) -> P
         raise past_limit(place, message, "index narrower classes, or split it into constraints")
     tests = ways * len(domains[free] if free else "1") * max(len(conditions), 1)
     cost = 10 + len(resolver.inventory.segments) // 4
-    resolver.scope.spend(place, 4 * tests + ways * term.size * cost)
+    resolver.scope.spend(place, 10 * tests + ways * term.size * cost)
     if not domains:
         return term.build({})
     built = (term.build(binding) for binding in _bindings(domains, conditions, free))
@@ -69,7 +69,7 @@ def _domains(
         tests = [test for test in conditions if key in (test.left, test.right)]
         if key.startswith("$") and counts[key] == 1 and all(test.scales for test in tests):
             alike: dict[tuple[int | None, ...], set[str]] = {}
-            for (segment,) in values:
+            for segment in (segment for value in values for segment in value):
                 ranks = tuple(scale.get(segment) for test in tests for scale in test.scales)
                 alike.setdefault(ranks, set()).add(segment)
             domains[key] = [frozenset(segments) for segments in alike.values()]
@@ -87,9 +87,10 @@ def _bindings(
                 yield binding
             continue
         fitting: set[str] = set()
-        for binding[free] in domains[free]:
+        for segments in domains[free]:
+            binding[free] = segments
             if all(condition.met(binding) for condition in conditions):
-                fitting.update(binding[free])
+                fitting.update(segments)
         if fitting:
             yield binding | {free: frozenset(fitting)}
 

@@ -112,4 +112,6 @@ class Features:
             return "this grammar has no features; declare them with `features` or `feature`"
         if any(sign in name for sign in "+-−–"):
             return "separate values with a comma or a space, as in `[+son, -cont]`"
-        return near_miss(name, [*names, *self.aliases]) or f"the features are {listed(names)}"
+        # A slip in an abbreviation is nearer to the start of a name than to the whole of it.
+        hint = near_miss(name, [*names, *self.aliases]) or near_miss(name, names, max(len(name), 3))
+        return hint or f"the features are {listed(names)}"

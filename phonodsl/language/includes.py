@@ -33,12 +33,17 @@ def check_version(document: Document) -> None:
         raise fault(number, f"expected `phon {LANGUAGE_VERSION}`")
 
 
+def folder_of(node: Node) -> Path:
+    """Where the paths in this node's grammar start."""
+    return node.source.path.parent if node.source.path else Path()
+
+
 def named_file(name: Node) -> Path | None:
     """The ordinary file that a quoted path leads to, relative to the grammar that holds it."""
     written = name.value.replace("\\", "/")
     if written.startswith("//"):  # On Windows even a look at such a path contacts the server.
         raise fault(name, "a grammar cannot name a network path", "copy the file next to it")
-    path = (name.source.path.parent if name.source.path else Path()) / written
+    path = folder_of(name) / written
     # Unlike pathlib, os.path does not raise for a name that no file could have.
     return path if os.path.isfile(path) else None  # noqa: PTH113
 
@@ -59,7 +64,8 @@ class Includes:
     """A grammar's declarations, with those of each included file in place of its `include` line.
 
     A file included twice counts once. `brought` lists what each of the grammar's own `include`
-    lines stands for, and `files` every file that was read. `unfinished` is `Document.unfinished` for all the files together.
+    lines stands for, and `files` every file that was read. `unfinished` is `Document.unfinished`
+    for all the files together.
     """
 
     def __init__(self, document: Document, report: Report) -> None:

@@ -16,7 +16,7 @@ from phonodsl.language.diagnostics import (
     past_limit,
 )
 from phonodsl.language.features import Features, feature_key, plain_sign, split_value
-from phonodsl.language.includes import named_file
+from phonodsl.language.includes import folder_of, named_file
 from phonodsl.language.mistakes import COMMENT_HINT
 from phonodsl.language.spelling import RESERVED_IN_DECLARATIONS, quote, spell_symbol
 from phonodsl.language.syntax import Node
@@ -26,6 +26,7 @@ from phonodsl.phonology.words import EMPTY_WORD
 
 MAX_SEGMENTS = 1_000
 MAX_FEATURES = 200
+MAX_ALIASES = 2_000
 
 _SIGNS = ("+", "-", "0")
 
@@ -57,6 +58,10 @@ class InventoryBuilder:
 
     def build(self) -> Inventory:
         """Names come first and values second, so that most lines can come in any order."""
+        aliases = self._of("alias", "feature_alias")
+        if len(aliases) > MAX_ALIASES:
+            message = f"a grammar can have at most {MAX_ALIASES:,} aliases"
+            raise past_limit(aliases[MAX_ALIASES], message, "respell the data instead")
         self._each(table=self._table, table_file=self._table_file, chart=self._chart)
         self._each(feature=self._name_feature)
         self.features = Features(self._names.values(), {}, self.features.complete)
@@ -68,12 +73,11 @@ class InventoryBuilder:
         if not self._of("inventory"):
             self._each(chart=self._chart_alone)
             self.places = dict(self._row_places)
+            self._check_size()
         self._each(inventory=lambda line: each(self._keep, line.children))
         self._each(segment=self._name_segment)
         self._aliases = {}
         self._each(alias=self._alias)
-        with self._report.recording():
-            self._check_size()
         self._each(feature=self._fill_feature, segment=self._fill_segment)
         names = self.features.names
         rows = (self._rows.get(segment, {}) for segment in self.places)
@@ -85,14 +89,15 @@ class InventoryBuilder:
 
     def _each(self, **readers: Callable[[Node], object]) -> None:
         for line in self._of(*readers):
-            with self._report.recording():
-                try:
-                    readers[line.kind](line)
-                except GrammarError:
-                    # What the line would have declared must not be reported as unknown later.
-                    if line.kind in ("table", "table_file", "chart", "inventory"):
-                        self.features.complete = False
+            try:
+                readers[line.kind](line)
+            except GrammarError as error:
+                if isinstance(error, LimitError):
                     raise
+                self._report.record(error)
+                # What the line would have declared must not be reported as unknown later.
+                if line.kind in ("table", "table_file", "chart", "inventory"):
+                    self.features.complete = False
 
     def _table(self, table: Node) -> None:
         if len(table.children) < 2:
@@ -117,7 +122,7 @@ class InventoryBuilder:
             row, values = item
             symbol = row.children[0]
             if len(values) != len(names):
-                message = f"`{symbol.value}` has {len(values)} values for {len(names)} features"
+                message = f"this row needs {len(names)} values, but has {len(values)}"
                 raise fault(row, message, "write `0` where a feature does not apply")
             if _new_symbol(symbol) in listed_here:
                 raise fault(symbol, f"the segment `{symbol.value}` is listed twice")
@@ -142,6 +147,12 @@ class InventoryBuilder:
             raise past_limit(name, str(error).removesuffix("."), "") from None
         except PhonodslError as error:
             raise fault(name, str(error).removesuffix(".")) from None
+        # Any spreadsheet of ones and zeros reads as a table, and a stranger's grammar must not be
+        # able to fetch one from elsewhere on the disk.
+        nearby = path.resolve().is_relative_to(folder_of(name).resolve())
+        if not nearby and not any("-" in values for values in table.values):
+            message = f"{name.text} is outside this grammar's folder, and has no `-` values"
+            raise fault(name, message, "if it is a feature table, copy it next to the grammar")
         names = [self._feature_name(feature, name) for feature in table.features]
         for segment, values in zip(table.segments, table.values, strict=True):
             self._add_row(segment, zip(names, values, strict=True), name)
@@ -203,7 +214,7 @@ class InventoryBuilder:
         if tabled and segment not in self._derived and not self._in_tables(segment):
             if not self.features.complete:
                 raise GrammarError
-            known = [*self._row_places, *(chart.symbols() if self._uses_chart else ())]
+            known = [*self._row_places, *(chart.symbols_near(segment) if self._uses_chart else ())]
             hint = lookalike_hint(segment, known) or (
                 f"declare it from a similar segment: `segment {symbol.text} = … [+feature]`"
             )
@@ -218,11 +229,11 @@ class InventoryBuilder:
             raise fault(symbol, f"the segment `{symbol.value}` is already declared")
         self._unfilled.add(symbol.value)
         self.places.setdefault(symbol.value, symbol)
+        self._check_size()
 
     def _check_size(self) -> None:
         if len(self.places) > MAX_SEGMENTS:
             place = list(self.places.values())[MAX_SEGMENTS]
-            self.places, self.features.complete = {}, False
             message = f"an inventory can have at most {MAX_SEGMENTS:,} segments"
             raise past_limit(place, message, "keep just those you need, with an `inventory` line")
 
@@ -256,6 +267,9 @@ class InventoryBuilder:
             if sign not in _SIGNS or not symbols:
                 hint = "for example, `feature voice: + b d, - p t`"
                 raise fault(first, "expected `+`, `-` or `0`, a space, and then segments", hint)
+            for stray in (symbol for symbol in symbols if plain_sign(symbol.text) in ("+", "-")):
+                hint = f"put a comma before the next value; the segment is `{quote(stray.text)}`"
+                raise fault(stray, f"expected a segment, but found `{stray.text}`", hint)
             if [symbol.text for symbol in symbols] == ["else"] and rest is None:
                 rest = sign
                 continue

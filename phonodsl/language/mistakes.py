@@ -5,19 +5,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from phonodsl.language.diagnostics import GrammarError, fault, near_miss
+from phonodsl.language.spelling import ENDS_ELEMENT
 from phonodsl.language.syntax import KEYWORDS, Node
 
 COMMENT_HINT = "`#` is the word boundary; a comment starts with `//`"
 
 _HASH_HINT = f"{COMMENT_HINT}, and a segment with `#` needs quotes"
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
+_SPACED_WORD = re.compile(r" +\w")
 _WORD = re.compile(r'"(?:[^"\\]|\\.)*"|->|[^\s\[\]{}(),*#"]+|\S')
 
 # What to call the tokens that the parser would have taken. Operators that could merely go on with
 # a finished pattern are left out, since they are seldom what is missing.
 _EXPECTED = {
     "VALUE": "a feature value such as `+voice`",
-    "NAME": "a segment, a class or `[…]`",
+    "NAME": "a segment, a class",
     "SYMBOL": "a segment",
     "BASE": "a segment",
     "LABEL": "a name",
@@ -34,7 +36,7 @@ _EXPECTED = {
     "COLON": "`:`",
     "MORETHAN": "`>`",
     "COMMA": "`,`",
-    "LSQB": "`[`",
+    "LSQB": "`[…]`",
     "LPAR": "`(`",
     "RSQB": "`]`",
     "RBRACE": "`}`",
@@ -71,6 +73,10 @@ def unclosed(bracket: Node) -> GrammarError:
     )
 
 
+def hash_comment(boundary: Node) -> GrammarError:
+    return fault(boundary, "`#` does not start a comment", COMMENT_HINT)
+
+
 def syntax_error(
     rest: Node, tokens: Sequence[Node], opened: Sequence[Node], accepted: Collection[str]
 ) -> GrammarError:
@@ -80,13 +86,11 @@ def syntax_error(
     if culprit.text == "#" and not opened:
         return fault(culprit, "unexpected `#`", _HASH_HINT)
     if comment := comment_in(tokens, culprit.start):
-        return fault(comment, "`#` does not start a comment", COMMENT_HINT)
+        return hash_comment(comment)
     if _is_no_statement(tokens, accepted):
         return _no_statement(tokens[0] if tokens else culprit)
     if culprit.text == '"':
-        return fault(
-            rest, "this quotation mark is never closed", 'the segment `"` is written `"\\""`'
-        )
+        return fault(rest, "this quotation mark is never closed", 'add a `"`')
     found = f"`{culprit.text}`" if culprit.text else "the end of the line"
     message = f"expected {_expected(accepted)}, but found {found}"
     return fault(culprit, message, _hint(culprit.text, tokens, opened))
@@ -99,13 +103,8 @@ def comment_in(tokens: Sequence[Node], position: int) -> Node | None:
             continue
         if before is None:
             return token
-        spaced = before.end < token.start and token.source.text[token.end : token.end + 1] == " "
-        ends_pattern = before.kind in ("NAME", "STRING", "RSQB", "RBRACE", "RPAR", "BOUNDARY")
-        if (
-            spaced
-            and ends_pattern
-            and re.match(r" +\w+", token.source.text[token.end : position + 1])
-        ):
+        worded = _SPACED_WORD.match(token.source.text, token.end, position + 1)
+        if worded and before.end < token.start and before.kind in ENDS_ELEMENT:
             return token
     return None
 
@@ -133,7 +132,7 @@ def _no_statement(first: Node) -> GrammarError:
 def _expected(accepted: Collection[str]) -> str:
     kinds = set(accepted)
     if kinds & {"VALUE", "NAME"}:
-        kinds -= {"LSQB", "LPAR", "INDEX"}
+        kinds -= {"LPAR", "INDEX"}
     if kinds & {"NAME", "SYMBOL", "BASE", "LABEL", "TITLE_TEXT", "ITEM"}:
         kinds.discard("STRING")
     if "VALUE" in kinds:

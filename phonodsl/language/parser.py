@@ -59,6 +59,8 @@ def parse_document(source: Source) -> Document:
 def parse_fragment(text: str, start: str) -> Node:
     """Parse one `statement` or `sequence` that stands alone, or raise `GrammarError`."""
     lines = _Lines(Source(text.strip()))
+    if not lines.skip_blanks():
+        raise fault(Node("line", lines.source, 0, 0), "expected a pattern, but found nothing")
     node = lines.parse(start)
     if lines.skip_blanks():
         raise fault(lines.here(), "expected just one line")
@@ -120,7 +122,7 @@ class _Lines:
         try:
             while True:
                 column = 0
-                for token in lexer.lex(parser.parser_state):
+                for token in lexer.lex(parser.parser_state):  # type: ignore[no-untyped-call]
                     if (home := _RESERVED_IN.get(token.type)) and tokens[0].kind != home:
                         token.type = "NAME"
                     column = token.end_pos
@@ -144,7 +146,8 @@ class _Lines:
                 column = error.pos_in_stream or 0
                 culprit = self.node("line", column, len(self.lines[self.number]))
                 self.number += 1
-            raise syntax_error(culprit, tokens, opened, parser.accepts()) from None
+            accepted = parser.accepts()  # type: ignore[no-untyped-call]
+            raise syntax_error(culprit, tokens, opened, accepted) from None
         return replace(_converted(tree), tokens=tuple(tokens))
 
     def table(self, opening: Node) -> Node:
@@ -160,11 +163,8 @@ class _Lines:
                     raise GrammarError
                 tokens = (*opening.tokens, closing)
                 return Node("table", self.source, opening.start, closing.end, (*lines,), tokens)
-            if (
-                lines
-                and _STATEMENT.match(line)
-                and re.search(r"\s.*[^-+−–0\s]", line.split("//")[0])
-            ):
+            cells = set(line.partition("//")[0].split()[1:])
+            if lines and _STATEMENT.match(line) and not (cells and cells <= set("+-−–0")):
                 break
             number = self.number
             try:

@@ -115,7 +115,7 @@ def _resolver_of(specification: Specification) -> Resolver:
         "tier": {tier.name: tier for tier in specification.tiers},
     }
     for kind, named in meanings.items():
-        for name, meaning in named.items():  # type: ignore[attr-defined]
+        for name, meaning in named.items():
             label = Node("LABEL", Source(name), 0, len(name))
             statement = replace(label, kind=kind, children=(label,))
             resolver.scope.declare(statement)
@@ -272,7 +272,11 @@ def _form(word: Node, inventory: Inventory) -> str:
                 last = word.text.endswith(f' {symbol}"')
                 start += max(word.text.rfind(symbol) if last else word.text.find(symbol), 0)
             place = replace(word, start=start, end=start + len(symbol))
-            hint = lookalike_hint(symbol, inventory.segments)
+            # In a word without spaces, a stray mark may belong with the letter before it.
+            marked = word.source.text[start - 1 : place.end]
+            hint = lookalike_hint(symbol, inventory.segments) or lookalike_hint(
+                marked, inventory.segments
+            )
             if symbol == "#":
                 hint = "write the word without its boundaries"
             raise fault(place, f"unknown segment `{symbol}`", hint)

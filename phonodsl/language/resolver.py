@@ -5,7 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from phonodsl.language.diagnostics import GrammarError, each, fault, listed, past_limit
+from phonodsl.language.diagnostics import (
+    GrammarError,
+    GrammarLimitError,
+    each,
+    fault,
+    listed,
+    past_limit,
+)
 from phonodsl.language.features import split_value
 from phonodsl.language.scope import Reference, Scope
 from phonodsl.language.spelling import looks_like_class, quote
@@ -58,6 +65,7 @@ class Resolver:
 
     def ranks(self, label: Node) -> dict[str, int]:
         levels = self.scale(self.scope.require("scale", label))
+        self.scope.spend(label, len(self.inventory.segments))
         return {segment: rank for rank, level in enumerate(levels, 1) for segment in level}
 
     def feature_list(self, labels: Node) -> tuple[str, ...]:
@@ -82,11 +90,10 @@ class Resolver:
 
     def single(self, node: Node) -> Term:
         """A term that matches exactly one segment."""
-        names = [part for part in node.walk() if part.kind == "NAME"]
         term = self.term(node)
         if term.single:
             return term
-        for name in names:
+        for name in (part for part in node.walk() if part.kind == "NAME"):
             if len(self.scope.split(name)) > 1:
                 raise self.scope.unknown(name)
         if error := self.scope.misplaced_comment(node.end - 1):
@@ -102,12 +109,13 @@ class Resolver:
         finally:
             self._depth -= 1
         if term is None or term.depth > MAX_DEPTH:
-            message = f"names and brackets can be nested at most {MAX_DEPTH} deep"
-            raise past_limit(node, message, "declare each name above the lines that use it")
+            raise _too_deep(node)
         if term.size > MAX_POSITIONS:
             message = f"a pattern can have at most {MAX_POSITIONS:,} positions, once spelled out"
             raise past_limit(node, message, "use a star for what repeats")
-        self.scope.spend(node, len(term.members({})) if term.single and not term.uses else 1)
+        self.scope.spend(
+            node, len(term.members({})) if term.single and not term.uses else term.size
+        )
         return term
 
     def elements(self, sequence: Node) -> list[Node]:
@@ -124,6 +132,8 @@ class Resolver:
         def attempt(node: Node) -> list[Node]:
             try:
                 return pieces(node)
+            except GrammarLimitError:
+                raise
             except GrammarError:
                 return [node]  # `term` reports it, along with its neighbours' errors.
 
@@ -177,8 +187,7 @@ class Resolver:
         if statement not in self.meanings:
             self.meanings[statement] = None
             if len(self._open) > MAX_DEPTH:
-                message = f"names and brackets can be nested at most {MAX_DEPTH} deep"
-                raise past_limit(name, message, "declare each name above the lines that use it")
+                raise _too_deep(name)
             self._open.append(statement)
             outer, self.scope.statement = self.scope.statement, statement
             try:
@@ -206,6 +215,8 @@ class Resolver:
             scope.references.append(Reference(statement.kind, text, name, members))
             return term
         if not is_segment:
+            if name.kind == "NAME":
+                scope.split(name)  # It has more to say if the name splits in several ways.
             raise scope.unknown(name)
         if name.kind == "NAME" and not statement and looks_like_class(text, self.inventory):
             hint = f"declare `class {text} = …`, or write `{quote(text)}` for the segment"
@@ -298,7 +309,7 @@ class Resolver:
             alike.setdefault("".join(row[column] for column in columns), []).append(segment)
         specified = self.inventory.everything.difference(alike.pop("0" * len(columns), ()))
         key = variable + node.children[0].value
-        use = Use(key, value, tuple(map(frozenset, alike.values())), certain=sign != "-")
+        use = Use(key, value, tuple(map(frozenset, alike.values())), sign != "-", sign == "-")
         if sign == "-":
             return Term(lambda binding: OneOf(specified.difference(binding[key])), True, (use,))
         return Term(lambda binding: OneOf(frozenset(binding[key])), True, (use,))
@@ -327,6 +338,11 @@ class Resolver:
 
 def index_key(index: Node) -> str:
     return "$" + (index.text[1:].lstrip("0") or "0")
+
+
+def _too_deep(place: Node) -> GrammarError:
+    message = f"names and brackets can be nested at most {MAX_DEPTH} deep"
+    return past_limit(place, message, "define fewer names in terms of one another")
 
 
 def _unindexed(term: Term, under: str) -> Term:

@@ -8,7 +8,7 @@ from functools import cached_property
 from phonodsl.language.diagnostics import GrammarError, Report, fault, listed, near_miss, past_limit
 from phonodsl.language.features import Features, feature_key
 from phonodsl.language.inventories import lookalike_hint
-from phonodsl.language.mistakes import COMMENT_HINT, comment_in
+from phonodsl.language.mistakes import comment_in, hash_comment
 from phonodsl.language.spelling import RESERVED_IN_PATTERNS, is_name, quote
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.inventory import Inventory, SegmentSet
@@ -49,6 +49,7 @@ class Scope:
         self.references: list[Reference] = []
         self.statement: Node | None = None
         self._work = 0
+        self._runs: dict[str, tuple[list[list[str]], str]] = {}
 
     def declare(self, statement: Node) -> None:
         label = statement.children[0]
@@ -103,13 +104,19 @@ class Scope:
         text = name.text
         if text in self._known:
             return [name]
-        ways = self._splits(text)
+        if text not in self._runs:
+            self.spend(
+                name, 100 + min(len(text), _LONGEST_RUN) ** 2 + 10 * len(self.inventory.codes)
+            )
+            self._runs[text] = self._splits(text), lookalike_hint(text, self.inventory.segments)
+        ways, lookalike = self._runs[text]
         if not ways:
             raise self.unknown(name)
         if len(ways) > 1:
             options = listed((" ".join(way) for way in ways), "or")
-            raise fault(name, f"`{text}` could be {options}", "put spaces between the names")
-        self._check_split(name, ways[0])
+            ambiguous = fault(name, f"`{text}` could be {options}", "put spaces between the names")
+            raise self.misplaced_comment(name.start) or ambiguous
+        self._check_split(name, ways[0], lookalike)
         pieces: list[Node] = []
         for piece in ways[0]:
             start = pieces[-1].end if pieces else name.start
@@ -133,22 +140,21 @@ class Scope:
             ways.append(found[:2])
         return ways[-1]
 
-    def _check_split(self, name: Node, pieces: list[str]) -> None:
+    def _check_split(self, name: Node, pieces: list[str], lookalike: str) -> None:
         """`tʃ` may be meant as one segment, and `stop` as a class that was never declared."""
         message = f"`{name.text}` is read as the sequence `{' '.join(pieces)}`"
-        if hint := lookalike_hint(name.text, self.inventory.segments):
-            self.report.warn(name, message, hint)
+        if lookalike:
+            self.report.warn(name, message, lookalike)
         elif len(pieces) > 3 and re.fullmatch("[A-Za-z][a-z_]+", name.text):
-            hint = near_miss(name.text, self.names("class", "pattern"))
-            self.report.warn(name, message, hint or "declare it as a class, or put spaces in it")
+            self.report.warn(name, message, "declare it as a class, or put spaces in it")
 
     def unknown(self, name: Node) -> GrammarError:
         """The error for a name that is no segment, class or pattern."""
         if not self.features.complete:
             return GrammarError()
-        wordlike = len(name.text) > 1 and name.text.isalpha() and not name.text.isupper()
-        error = self.misplaced_comment(name.start) if wordlike else None
-        if error and not near_miss(name.text, self.names("class", "pattern")):
+        if hint := _clause_hint(name.text):
+            return fault(name, f"unknown segment or class `{name.value}`", hint)
+        if error := self.misplaced_comment(name.start):
             return error
         what = "segment" if name.kind == "STRING" else "segment or class"
         return fault(name, f"unknown {what} `{name.value}`", self._hint(name))
@@ -156,7 +162,10 @@ class Scope:
     def misplaced_comment(self, position: int) -> GrammarError | None:
         """The error for a `#` meant as a comment, if that explains a fault at this position."""
         comment = comment_in(self.statement.tokens, position) if self.statement else None
-        return comment and fault(comment, "`#` does not start a comment", COMMENT_HINT)
+        if comment is None:
+            return None
+        following = comment.source.text[comment.end : position + _LONGEST_RUN].split()[0]
+        return None if _clause_hint(following) else hash_comment(comment)
 
     def _hint(self, name: Node) -> str:
         text, segments = name.value, self.inventory.segments
@@ -181,14 +190,21 @@ class Scope:
             return "alternatives go in braces, as in `{p, t, k}`"
         if "<" in text or ">" in text:
             return "a scale goes from low to high, with a space on each side of `<`"
-        if text in RESERVED_IN_PATTERNS:
-            return f"a pattern must come before `{text}`"
         return (
             near_miss(text, self.names("class", "pattern"))
             or _needs_quotes(text, segments)
             or (lookalike_hint(missing[0], segments) if len(missing) == 1 else "")
             or f"the segments are {listed(segments)}"
         )
+
+
+def _clause_hint(text: str) -> str:
+    """For what was meant to come after the pattern, and not in it."""
+    if text in RESERVED_IN_PATTERNS:
+        return f"a pattern must come before `{text}`"
+    if re.fullmatch(r"[0-9]*\.[0-9]+", text[:_LONGEST_RUN]):
+        return f"a weight is written `weight {text}`"
+    return near_miss(text, ("weight", "where", "except", "hard")) if len(text) > 3 else ""
 
 
 def _needs_quotes(text: str, segments: Iterable[str]) -> str:

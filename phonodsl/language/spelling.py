@@ -20,7 +20,7 @@ _TOUCH_NEXT = frozenset({"LSQB", "LBRACE", "LPAR", "COMPLEMENT", "_BAN"})
 _TOUCH_PREVIOUS = frozenset({"RSQB", "RBRACE", "RPAR", "COMMA", "COLON", "_STAR"})
 _ELEMENTS = frozenset({"NAME", "STRING", "BOUNDARY"})
 _STARTS_ELEMENT = _ELEMENTS | {"LSQB", "LBRACE", "LPAR"}
-_ENDS_ELEMENT = _ELEMENTS | {"RSQB", "RBRACE", "RPAR", "INDEX", "_STAR"}
+ENDS_ELEMENT = _ELEMENTS | {"RSQB", "RBRACE", "RPAR", "INDEX", "_STAR"}
 
 
 def quote(text: str) -> str:
@@ -106,7 +106,7 @@ def spell_tokens(tokens: Sequence[Node]) -> str:
 
 
 def space_between(before: Node, after: Node) -> str:
-    """One space or none. Where papers differ (`*CC#`, `[+son,-cont]`), the author's choice stays."""
+    """One space or none. Where papers differ (`*CC#`, `[+son,-cont]`), it is as written."""
     as_written = " " if before.end < after.start else ""
     if before.kind == "LSQB" and after.kind == "RSQB":
         return as_written
@@ -118,6 +118,6 @@ def space_between(before: Node, after: Node) -> str:
         return as_written if after.kind == "VALUE" else " "
     if before.kind == "LABEL" and after.kind == "LPAR":
         return ""
-    if before.kind in _ENDS_ELEMENT and after.kind in _STARTS_ELEMENT:
+    if before.kind in ENDS_ELEMENT and after.kind in _STARTS_ELEMENT:
         return as_written
     return " "

@@ -17,13 +17,15 @@ Binding = Mapping[str, Value]
 class Use:
     """One occurrence of a variable or an index, with the values that it can take there.
 
-    It is `certain` if every match has a segment there that has the variable's value.
+    It is `certain` if every match has a segment there that has the variable's value. It is
+    `differing` in `[-αplace]`, which gives a node's variable no value.
     """
 
     key: str
     place: Node
     values: tuple[Value, ...]
     certain: bool = True
+    differing: bool = False
 
     @property
     def is_index(self) -> bool:
