@@ -1,0 +1,149 @@
+"""`phonodsl compare`, and all that `evaluate` shares with it."""
+
+import sys
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from phonodsl.cli import options
+from phonodsl.cli.options import Command
+
+if TYPE_CHECKING:
+    from phonodsl.evaluation.summary import Summary
+
+_TABLES = ["statistics", "differences", "items", "worst", "constraints", "confusion"]
+_SCORES = ["wellformedness", "logprob", "maxent", "penalty", "adjusted_penalty", "perplexity"]
+_OPTIONS = (
+    click.option("--ratings", metavar="FILE", help="Words with human ratings, or with labels."),
+    click.option("--heldout", metavar="CORPUS", help="Real words that the models have not seen."),
+    click.option("--train", metavar="CORPUS", help="Train kinds, and fit unweighted grammars."),
+    click.option(
+        "--show", type=click.Choice(_TABLES), default="statistics", help="The table to print."
+    ),
+    options.table_format,
+    click.option("--report", metavar="OUT.html", help="Also write a self-contained report."),
+    click.option("--figures", metavar="FOLDER", help="Also save the report's figures here."),
+    click.option(
+        "--figure-format",
+        type=click.Choice(["pdf", "svg", "png"]),
+        default="pdf",
+        show_default=True,
+        help="The format of --figures.",
+    ),
+    click.option(
+        "--features",
+        metavar="GRAMMAR",
+        help="The declarations for whatever is trained. Default: the first grammar listed.",
+    ),
+    options.frequency(None),
+    click.option("--refit", is_flag=True, help="Also fit grammars that have weights."),
+    click.option("--folds", type=int, metavar="K", help="Cross-validate on the training corpus."),
+    click.option("--onsets", is_flag=True, help="Let models of onsets score just the onsets."),
+    click.option("--good", multiple=True, metavar="GROUP", help="A group of well-formed items."),
+    click.option("--bad", multiple=True, metavar="GROUP", help="A group of ill-formed items."),
+    click.option("--by", metavar="COLUMN", help="Divide the rows by this column, not by group."),
+    click.option(
+        "--score",
+        type=click.Choice(_SCORES),
+        metavar="COLUMN",
+        help=f"The prediction: {', '.join(_SCORES)}. Default: the first.",
+    ),
+    click.option("--temperature", type=float, metavar="T", help="The T of untuned e^(-h/T)."),
+    click.option(
+        "--threshold", type=float, metavar="P", help="Accept maxent above P.  [default: 0.5]"
+    ),
+    click.option(
+        "--draws", type=int, metavar="N", help="Bootstrap resamples. Default: up to 10,000."
+    ),
+    options.seed,
+    options.unknown,
+    click.option("--rating", metavar="COLUMN", help="The column that holds the ratings."),
+    options.word_file,
+)
+
+
+def comparison_options(command: Command) -> Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+@click.command("compare")
+@click.argument("models", nargs=-1, required=True, metavar="MODEL...")
+@comparison_options
+def command(models: tuple[str, ...], **arguments: Any) -> None:
+    """Compare models on ratings and unseen words.
+
+    A MODEL is a grammar or a trained model. With --train it may also be learn, or a kind such as
+    ngram, with any settings after a colon: ngram:order=2,smoothing=add-k
+
+    --column and --sheet apply to the ratings or, without any, to the held-out words.
+    """
+    print_comparison(models, **arguments)
+
+
+def print_comparison(
+    models: Sequence[str],
+    *,
+    ratings: str | None,
+    heldout: str | None,
+    show: str,
+    table_format: str | None,
+    report: str | None,
+    figures: str | None,
+    figure_format: str,
+    rating: str | None,
+    column: str | None,
+    sheet: str | None,
+    train: str | None,
+    **settings: Any,
+) -> None:
+    from phonodsl.cli.output import print_table
+    from phonodsl.evaluation.comparison import Comparison
+    from phonodsl.tables.corpora import read_corpus
+    from phonodsl.tables.ratings import read_ratings
+
+    if not (ratings or heldout or train):
+        raise click.UsageError("There is nothing to test against: give --ratings or --heldout.")
+    if [*models, ratings, heldout, train, settings["features"]].count("-") > 1:
+        raise click.UsageError("Only one file can come from standard input.")
+    layout = {"column": column, "sheet": sheet}
+    comparison = Comparison(
+        models,
+        ratings=read_ratings(ratings, rating=rating, **layout) if ratings else None,
+        heldout=read_corpus(heldout, **({} if ratings else layout)) if heldout else None,
+        train=read_corpus(train) if train else None,
+        **{name: value for name, value in settings.items() if value is not None},
+    )
+    # The table comes first, so that a file that can't be written doesn't cost the results.
+    if report != "-":
+        readable = table_format == "table" or (table_format is None and sys.stdout.isatty())
+        if readable and show == "statistics":
+            _print_summary(comparison.summary())
+        else:
+            print_table(comparison.table(show), table_format)
+    if report:
+        comparison.report(report, constraints=show == "constraints")
+        if report != "-":
+            click.echo(f"Wrote {report}.", err=True)
+    if figures:
+        paths = comparison.save_figures(figures, figure_format)
+        click.echo(f"Wrote {', '.join(path.name for path in paths)} in {figures}.", err=True)
+
+
+def _print_summary(summary: "Summary") -> None:
+    from phonodsl.cli.output import print_table
+    from phonodsl.evaluation.summary import WIDTH
+
+    def print_text(text: str) -> None:
+        printable = "".join(each if each.isprintable() else " " for each in text)
+        click.echo(textwrap.fill(printable, WIDTH, subsequent_indent="  ", break_on_hyphens=False))
+
+    for title, table in summary.tables.items():
+        print_text(title)
+        print_table(table, "table")
+        click.echo()
+    for note in summary.notes:
+        print_text(note)

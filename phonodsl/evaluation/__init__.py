@@ -1,0 +1,1 @@
+"""How well models predict human judgments and unseen words: statistics, tables and the report."""

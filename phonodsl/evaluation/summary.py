@@ -1,0 +1,203 @@
+"""A comparison laid out for a reader: a few narrow tables, and notes on how to read them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from phonodsl.evaluation.bootstrap import LEVEL
+from phonodsl.evaluation.items import ALL
+from phonodsl.evaluation.results import CORRELATIONS, SEPARATIONS, Result
+from phonodsl.evaluation.study import Study
+from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.table import Table
+
+WIDTH = 100
+
+TITLES = {
+    **{"pearson": "Pearson r", "spearman": "Spearman ρ", "kendall": "Kendall τ"},
+    **{"pearson_tuned": "tuned r", "temperature": "T", "pearson_cv": "CV r"},
+    **{"auc": "AUC", "cohens_d": "Cohen's d", "accuracy": "accuracy", "mean": "mean score"},
+    **{"gradience": "gradience", "length_r": "length r"},
+    **{"heldout_logprob": "held-out", "cv_logprob": "cross-validated", "train_logprob": "training"},
+    **{"parameters": "parameters", "aic": "AIC", "bic": "BIC"},
+}
+_FORMATS = {"temperature": ".3g", "parameters": ",.0f", "aic": ",.1f", "bic": ",.1f"}
+_FORMATS |= {"gradience": ".2f", "length_r": ".2f", "cohens_d": ".2f"}
+_TUNED = ("pearson_tuned", "temperature", "pearson_cv")
+_LIKELIHOODS = ("heldout_logprob", "cv_logprob", "train_logprob", "parameters", "aic", "bic")
+_MOST_VERDICTS = 5
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Titled tables whose cells are all text."""
+
+    tables: dict[str, Table]
+    notes: list[str]
+
+
+def summarise(study: Study, results: Sequence[Result]) -> Summary:
+    tables: dict[str, Table] = {}
+    reasons: dict[tuple[str, str], list[str]] = {}
+    shown: set[str] = set()
+    for title, rows, names in _blocks(study, results):
+        names = [name for name in names if any(each.has(name) for each in rows) or _due(name, rows)]
+        for number, table in enumerate(_narrow_tables(rows, names)):
+            tables[f"{title} ({number + 1})" if number else title] = table
+        shown.update(names)
+        for result in rows:
+            where = "" if result.group == ALL else f" in {result.group}"
+            for note in result.notes({name: TITLES[name] for name in names}):
+                reasons.setdefault((where, note), []).append(result.model)
+    notes = [
+        *_verdicts([each for each in results if each.group == ALL]),
+        *_legend(study, results, shown),
+        *(f"For {', '.join(models)}{where}, {note}." for (where, note), models in reasons.items()),
+    ]
+    return Summary(tables, notes)
+
+
+def _due(name: str, rows: Sequence[Result]) -> bool:
+    """Whether a figure was asked for, so that the reader is owed the reason for its absence."""
+    asked = (*CORRELATIONS, "cohens_d", "heldout_logprob", "cv_logprob")
+    return name in asked and any(name in each.reasons for each in rows)
+
+
+def _blocks(
+    study: Study, results: Sequence[Result]
+) -> Iterator[tuple[str, Sequence[Result], Sequence[str]]]:
+    overall = [each for each in results if each.group == ALL]
+    if (items := study.items) and study.ratings:
+        source = f"{len(items.forms):,} items of {name_of(study.ratings.items)}"
+        grouped = [
+            each for group in items.subsets for each in results if each.group == group != ALL
+        ]
+        shape = ("gradience", "length_r")
+        sides = [_listed(items.groups_labelled(label)) for label in (1, 0)]
+        versus = f"{sides[0]} from {sides[1]}" if all(sides) else "good items from bad"
+        if items.rated:
+            yield f"Correlation with the ratings, over {source}", overall, CORRELATIONS + _TUNED
+            yield "Within each group", grouped, CORRELATIONS
+            title = f"Telling {versus}" if items.labelled else "The predictions"
+            yield title, overall, SEPARATIONS + shape
+        else:
+            title = f"Telling {versus}, over" if items.labelled else "The predictions for the"
+            yield f"{title} {source}", overall, SEPARATIONS + shape
+            yield "Within each group", grouped, (*SEPARATIONS, "mean")
+    if study.heldout is not None or study.options.folds or not study.items:
+        yield "Mean log probability of a word", overall, _LIKELIHOODS
+
+
+def _narrow_tables(rows: Sequence[Result], names: Sequence[str]) -> Iterator[Table]:
+    """The columns in as few tables as fit the width. Tuned figures stay beside Pearson's r."""
+    if not names:
+        return
+    keys: Table = {"model": [each.model for each in rows]}
+    if rows[0].group != ALL:
+        opens = [not at or rows[at - 1].group != each.group for at, each in enumerate(rows)]
+        keys = {
+            "group": [each.group * first for each, first in zip(rows, opens, strict=True)],
+            "n": _padded([f"{each.n:,}" * first for each, first in zip(rows, opens, strict=True)]),
+        } | keys
+    columns: Table = {TITLES[name]: _cells(rows, name) for name in names}
+    beside = [TITLES[name] for name in ("pearson", *_TUNED) if name in names]
+    if _width(keys | columns) > WIDTH:
+        columns = {title: columns[title] for title in beside} | columns
+    table = dict(keys)
+    for title, cells in columns.items():
+        if (
+            len(table) > len(keys)
+            and title not in beside
+            and _width(table | {title: cells}) > WIDTH
+        ):
+            yield table
+            table = dict(keys)
+        table[title] = cells
+    yield table
+
+
+def _width(table: Table) -> int:
+    return sum(max(map(len, [title, *cells])) + 2 for title, cells in table.items()) - 2
+
+
+def _cells(rows: Sequence[Result], name: str) -> list[str]:
+    """Each figure with its interval, lined up on the decimal points."""
+    values = _padded([_spelled(each[name], _FORMATS.get(name, ".3f")) for each in rows])
+    if name in _TUNED:
+        return values
+    lows, highs = (
+        _padded([_spelled(each[name + end], ".2f") for each in rows]) for end in ("_low", "_high")
+    )
+    return [
+        value + f" [{low}, {high}]" * each.has(f"{name}_low")
+        for each, value, low, high in zip(rows, values, lows, highs, strict=True)
+    ]
+
+
+def _spelled(value: float, spec: str) -> str:
+    if math.isnan(value):
+        return "–"
+    return "1000" if spec == ".3g" and value >= 999.5 else format(value, f"z{spec}")
+
+
+def _padded(cells: list[str]) -> list[str]:
+    width = max(map(len, cells))
+    return [cell.rjust(width) for cell in cells]
+
+
+def _verdicts(overall: Sequence[Result]) -> Iterator[str]:
+    """The leader on the first statistic that several models have, against its nearest rivals."""
+    for name in ("pearson", "auc", "heldout_logprob"):
+        ranked = [each for each in overall if each.has(f"{name}_low")]
+        if len(ranked) < 2:
+            continue
+        best, *others = sorted(ranked, key=lambda each: -each[name])
+        for other in others[:_MOST_VERDICTS]:
+            gap = best.estimates[name] - other.estimates[name]
+            low, high = gap.interval()
+            title = "held-out log probability" if name == "heldout_logprob" else TITLES[name]
+            if gap.value == 0:
+                yield f"{best.model} and {other.model} have the same {title}."
+            elif not math.isnan(low):
+                yield (
+                    f"{best.model} leads {other.model} in {title} by {gap.value:.3f} "
+                    f"[{low:z.3f}, {high:z.3f}]{'' if low > 0 else ', which may be chance'}."
+                )
+        return
+
+
+def _legend(study: Study, results: Sequence[Result], shown: set[str]) -> Iterator[str]:
+    options, first = study.options, results[0]
+    remarks = []
+    if any(each.has(f"{name}_low") for each in results for name in shown):
+        remarks.append(f"Brackets hold {LEVEL}% bootstrap intervals.")
+    if first.has("ceiling"):
+        remarks.append(f"Noise in the ratings caps r at about {first['ceiling']:.2f}.")
+    if remarks:
+        yield " ".join(remarks)
+    if "pearson_tuned" in shown:
+        yield "Tuned r fits the temperature T to these same ratings; CV r fits it to other folds."
+    if "accuracy" in shown and any(each.model.kind == "maxent" for each in study.entries):
+        yield f"For accuracy, MaxEnt accepts a word if e^-h is above {options.threshold:g}."
+    if "gradience" in shown:
+        yield "Gradience is the share of predictions in the middle 80% of their range."
+    if cut := [each.name for each in study.entries if each.onsets]:
+        yield f"Only the onsets were scored by {_listed(cut)}."
+    if study.train is None and (
+        bare := [e.name for e in study.entries if e.contender.trains(False)]
+    ):
+        yield f"Having no weights, {_listed(bare)} can only accept or reject. --train fits weights."
+    if used := [
+        name for name, each in study.predictions.items() if each.column != "wellformedness"
+    ]:
+        yield f"The predictions of {_listed(used)} come from {options.score}; higher is better."
+
+
+def name_of(corpus: Corpus) -> str:
+    """A file's name without its folder, which would differ from one computer to the next."""
+    return PurePath(corpus.source).name
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
