@@ -81,7 +81,7 @@ def shortest_words(target: Acceptor, filters: Sequence[Acceptor], n: int) -> lis
 def _shortest(acceptors: Sequence[Acceptor]) -> Iterator[Word]:
     """Breadth first, as far as the first length that has a word."""
     segments = acceptors[0].successor.shape[1]
-    layer = np.zeros((len(acceptors), 1), dtype=np.intp)
+    layer: Ints = np.zeros((len(acceptors), 1), dtype=np.intp)
     seen = {(0,) * len(acceptors)}
     steps: list[Ints] = []
     while layer.size:

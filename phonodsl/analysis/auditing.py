@@ -80,7 +80,7 @@ def _expected(
 ) -> Sequence[float | None]:
     """Violations in a corpus of the same lengths, with that one constraint's weight at 0."""
     own = len(spec.constraints)
-    lengths = np.bincount(words.lengths, words.counts)
+    lengths = _lengths(words)
     try:
         automaton = compile_grammar(spec.inventory, [*spec.constraints, *trials])
         weights = np.append(_weights(spec, words), np.zeros(len(trials)))
@@ -96,6 +96,10 @@ def _expected(
             others = np.where(np.arange(own) == number, 0.0, weights)
             expected.append(float(_expectations(automaton, others, lengths)[number]))
     return expected
+
+
+def _lengths(words: Words) -> Floats:
+    return np.bincount(words.lengths, words.counts).astype(float)
 
 
 def _weights(spec: Specification, words: Words) -> Floats:
@@ -134,5 +138,5 @@ def _by_chance(inventory: Inventory, constraint: Constraint, words: Words) -> fl
         return None
     totals = np.bincount(words.codes, words.counts.repeat(words.lengths), len(inventory.segments))
     values = np.tile(np.append(totals / (totals.sum() or 1), 1.0), (automaton.states, 1))
-    paths = Paths(automaton.successor, np.bincount(words.lengths, words.counts))
+    paths = Paths(automaton.successor, _lengths(words))
     return float(automaton.tally(paths.flow(values)[1])[0])

@@ -72,8 +72,9 @@ class GapSearch:
     def _best(self, weights: Floats, ratio: float, *, stimulus: bool) -> Gap:
         """The shortest word to maximise strict − ratio × lenient, if that is above 0.
 
-        Words that violate a constraint with an infinite entry in `weights` are passed over. A
-        stimulus is judged by its margin for each segment, so that it doesn't just repeat itself.
+        Words that violate a constraint with an infinite entry in `weights` are passed over.
+        A stimulus should not just repeat itself, so its length is the one with the best margin
+        for each segment, counting each strict constraint once.
         """
         if not self._gains:
             return Gap(None, True)
@@ -87,10 +88,15 @@ class GapSearch:
             side.matcher.penalties(side.shared_words(words), side.weights)
             for side in (self._strict, self._lenient)
         )
-        margins = (strict - ratio * lenient) / [len(word) if stimulus else 1 for word in words]
-        if not (margins > 0).any():
+        margins = strict - ratio * lenient
+        parted = margins > 0
+        if not parted.any():
             return Gap(None, exact)
-        return Gap(words[int((margins >= margins.max() * (1 - 1e-12)).argmax())], exact)
+        if stimulus:
+            violated = self._strict.matcher.counts(self._strict.shared_words(words)) > 0
+            margins = (violated @ self._weights - ratio * lenient) / list(map(len, words))
+        best = parted & np.isclose(margins, margins[parted].max(), rtol=1e-12, atol=0)
+        return Gap(words[int(best.argmax())], exact)
 
 
 def _best_of_each_length(

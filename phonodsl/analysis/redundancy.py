@@ -43,7 +43,8 @@ def find_redundancy(inventory: Inventory, constraints: Sequence[Constraint]) -> 
     found = Redundancy()
     probes = _probes(inventory, constraints)
     totals = Matcher(inventory, constraints).observed(probes).tolist()
-    levels = {0.0: 0, float(probes.counts.sum()): 1}
+    # The empty word has only its two boundaries, so no constant count is above 2.
+    levels = {count * float(probes.counts.sum()): count for count in range(3)}
     alike: dict[float, list[tuple[int, Constraint]]] = {}
     for number, (constraint, total) in enumerate(zip(constraints, totals, strict=True)):
         # Without its name and weight, a constraint is still found in the caches after an edit.

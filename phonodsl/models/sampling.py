@@ -1,10 +1,10 @@
 """Nonce words from any model that generates them, filtered to order."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from numbers import Integral
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -100,7 +100,7 @@ def _read_as(model: Model, reading: str) -> Model:
 def _lengths(length: Length) -> range:
     if isinstance(length, range) and length.step == 1:
         length = (length.start, length.stop - 1)
-    ends = length if isinstance(length, tuple | list) else (length, length)
+    ends: Sequence[Any] = length if isinstance(length, tuple | list) else (length, length)
     if len(ends) != 2 or not all(end is None or isinstance(end, Integral) for end in ends):
         raise PhonodslError(f"A length is a whole number or (least, most), not {length!r}.")
     least, most = 1 if ends[0] is None else ends[0], ends[1]
