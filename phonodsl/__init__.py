@@ -28,6 +28,7 @@ _MODULES = {
     "compare": "evaluation.comparison",
     "diff": "models.diffing",
     "evaluate": "evaluation.comparison",
+    "import_grammar": "models.exchanging",
     "learn": "models.learning",
     "load": "models.loading",
     "parse": "models.loading",
