@@ -8,6 +8,7 @@ import numpy as np
 from phonodsl.analysis.acceptors import Acceptor, check_search_size
 from phonodsl.analysis.redundancy import count_alike
 from phonodsl.analysis.sides import Side
+from phonodsl.engine.automaton import pair_states
 from phonodsl.phonology.arrays import Bools, Floats
 
 RELATIONS = ("equivalent", "broader", "narrower", "overlapping", "unique")
@@ -36,7 +37,13 @@ class Relations:
         self.narrower, forward, idle = _against_all(ours, theirs)
         contained, backward, their_idle = _against_all(theirs, ours)
         self.broader = contained.T
-        self._overlap = forward + backward.T
+        # `t l` ends in a consonant, but that doesn't make `*t l` overlap with `*C #`.
+        tied, their_tied = (
+            np.array(list(map(_tied_edges, bans)), dtype=int).reshape(-1, 2)
+            for bans in (ours, theirs)
+        )
+        extra = their_tied[None] - tied[:, None]
+        self._overlap = forward * (extra <= 0).all(axis=2) + backward.T * (extra >= 0).all(axis=2)
         # What bans no shared word is inside everything, which is true but is no match.
         self._comparable = np.outer(~idle, ~their_idle)
         if not a.own_segments and not b.own_segments:
@@ -63,6 +70,19 @@ class Relations:
         if self.narrower[i, j] or self.broader[i, j]:
             return Match("narrower" if self.narrower[i, j] else "broader", i, j)
         return Match("overlapping", i, j)
+
+
+def _tied_edges(ban: Acceptor) -> tuple[bool, bool]:
+    """Whether a banned word can be mended by a segment before it, and by one after it."""
+    before = after = False
+    for start in set(ban.successor[0].tolist()):
+        # A copy of `start` is put first, so that the second table begins one segment in.
+        order = np.append(start, np.arange(len(ban.final)))
+        _, plain, padded = pair_states(ban.successor, ban.successor[order] + 1)
+        banned = ban.final[plain]
+        before |= not ban.final[order[padded[banned]]].all()
+        after |= not ban.final[ban.successor[plain[banned]]].all()
+    return before, after
 
 
 def _closest(equivalent: Bools, nested: Bools, overlap: Floats) -> list[int]:

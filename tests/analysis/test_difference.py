@@ -1,3 +1,4 @@
+import itertools
 import json
 import math
 
@@ -54,7 +55,8 @@ def test_parting_words_against_enumeration(seed):
 @pytest.mark.parametrize("seed", range(48))
 def test_matches_against_enumeration(seed):
     a, b = pair(seed)
-    every = forms(shared(a, b), 6)
+    segments = shared(a, b)
+    every = forms(segments, 6)
     counts = a.violations(every), b.violations(every)
     ours, theirs = ({name: set(c.index[c[name] > 0]) for name in c} for c in counts)
 
@@ -63,8 +65,20 @@ def test_matches_against_enumeration(seed):
             return "equivalent" if one == other and seed % 4 < 2 else "unique"
         if one <= other or one >= other:
             return "equivalent" if one == other else "narrower" if one < other else "broader"
-        shortest = max(min(map(size, one)), min(map(size, other)))
-        return "overlapping" if shortest in map(size, one & other) else "unique"
+        return "overlapping" if overlaps(one, other) or overlaps(other, one) else "unique"
+
+    def overlaps(one, other):
+        return min(map(size, one)) in map(size, one & other) and edges(other) <= edges(one)
+
+    def edges(banned):
+        """The edges at which one more segment can mend a banned word."""
+        short = [form for form in banned if size(form) < 6]
+        return {
+            padding
+            for padding in ("{0} {1}", "{1} {0}")
+            for form, segment in itertools.product(short, segments)
+            if padding.format(form, segment).strip("∅ ") not in banned
+        }
 
     closeness = {"equivalent": 3, "broader": 2, "narrower": 2, "overlapping": 1, "unique": 0}
     truth = {(i, j): relation(ours[i], theirs[j]) for i in ours for j in theirs}
@@ -111,6 +125,20 @@ def test_grammars_that_accept_the_same_words(one, other):
     difference = diff(one, other)
     assert difference.equivalent
     assert "accept the same words" in str(difference)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "relations"),
+    [
+        ("*{a, b} c", "*{b, c} c", ["overlapping"]),
+        ("*# {a, b}", "*# {b, c}", ["overlapping"]),
+        ("*a b", "*b #", ["unique", "unique"]),
+        ("*a b", "*b a", ["unique", "unique"]),
+        ("*a b on T", "*a b", ["broader"]),
+    ],
+)
+def test_relations(one, other, relations):
+    assert diff(one, other).matches["relation"] == relations
 
 
 def test_grammars_that_part_only_on_a_long_word():
