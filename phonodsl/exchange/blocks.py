@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Number
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -23,7 +23,15 @@ class Notation:
     rule: str = "statement"
 
 
-Cell = str | Notation
+@dataclass(frozen=True)
+class Marked:
+    """A word's symbols, with those at some positions picked out."""
+
+    symbols: Sequence[str]
+    positions: Sequence[int]
+
+
+Cell = str | Notation | Marked
 """A string is the user's own text, which every format must escape."""
 
 
@@ -31,26 +39,28 @@ Cell = str | Notation
 class Block:
     """A table. `align` has `l`, `c` or `r` for each column, and an empty header is not shown.
 
-    The first column of a `chart` names its rows, and the others are narrow, under long headings.
+    In a `chart` or a `tableau` the first column names the rows, and is repeated if the table has
+    to be cut to fit a page. A chart's headings are turned on their side; a tableau is ruled.
     """
 
     title: str
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     align: str
-    chart: bool = False
+    style: Literal["plain", "chart", "tableau"] = "plain"
 
 
 @dataclass(frozen=True)
 class Page:
-    """Tables under a title and a few lines of credits."""
+    """Tables between a title with a few lines of credits, and a closing note."""
 
     blocks: Sequence[Block]
     title: str = ""
     credits: Sequence[str] = ()
+    note: str = ""
 
 
-def text_of(cell: Cell) -> str:
+def text_of(cell: str | Notation) -> str:
     """The cell on one line, without the control codes that no format can show."""
     return _CONTROL_CODES.sub(" ", cell.text if isinstance(cell, Notation) else cell)
 

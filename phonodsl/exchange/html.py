@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
-from phonodsl.exchange.blocks import Notation, Page, block_of, text_of
+from phonodsl.exchange.blocks import Marked, Notation, Page, block_of, text_of
 from phonodsl.exchange.outline import outline
 from phonodsl.phonology.specification import Specification
 from phonodsl.phonology.table import Table
@@ -49,4 +49,5 @@ def _template() -> "Template":
     )
     environment.filters["text"] = text_of
     environment.tests["notation"] = lambda cell: isinstance(cell, Notation)
+    environment.tests["marked"] = lambda cell: isinstance(cell, Marked)
     return environment.get_template("page.html")

@@ -1,6 +1,7 @@
 """A grammar as a paper's appendix shows it: features, definitions, constraints and examples."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from phonodsl.exchange.blocks import Block, Cell, Notation, Page, rounded
 from phonodsl.language.parser import parse_fragment
@@ -26,11 +27,9 @@ def outline(spec: Specification) -> Page:
     return Page([block for block in blocks if block.rows], ". ".join(titles), credits)
 
 
-def is_named(constraint: Constraint) -> bool:
+def is_named(name: str, source: str) -> bool:
     """Whether the author gave the name. Otherwise it is the source, numbered if it repeats."""
-    return constraint.name != constraint.source and not constraint.name.startswith(
-        f"{constraint.source} ("
-    )
+    return not re.fullmatch(r"(?: \([0-9]+\))?", name[len(source) :]) or not name.startswith(source)
 
 
 def without_tier(constraint: Constraint) -> str:
@@ -43,7 +42,7 @@ def without_tier(constraint: Constraint) -> str:
     return spell_tokens([token for token in line.tokens if not on.start <= token.start < on.end])
 
 
-def weight_cells(weights: list[float | None]) -> list[str]:
+def weight_cells(weights: Sequence[float | None]) -> list[str]:
     """Weights with the same number of decimals, and no more than they need.
 
     >>> weight_cells([2.0, 0.25, float("inf"), None])
@@ -74,7 +73,7 @@ def _segments(inventory: Inventory) -> Block:
         for segment, values in zip(inventory.segments, inventory.values, strict=True)
     ]
     align = "l" + "c" * len(inventory.features)
-    return Block("Features", ["", *inventory.features], rows, align, chart=True)
+    return Block("Features", ["", *inventory.features], rows, align, "chart")
 
 
 def _definitions(spec: Specification) -> Iterator[list[Cell]]:
@@ -102,7 +101,11 @@ def _constraints(spec: Specification) -> Block:
     tiers = [each.tier.name if each.tier else "" for each in constraints]
     columns: list[tuple[str, str, list[Cell]]] = [
         ("No.", "r", [str(number) for number in range(1, len(constraints) + 1)]),
-        ("Name", "l", [each.name if is_named(each) else "" for each in constraints]),
+        (
+            "Name",
+            "l",
+            [each.name if is_named(each.name, each.source) else "" for each in constraints],
+        ),
         ("Constraint", "l", [Notation(without_tier(each)) for each in constraints]),
         ("Tier", "l", [*tiers]),
         ("Weight", "r", [*weight_cells([each.weight for each in constraints])]),

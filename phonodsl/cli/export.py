@@ -1,0 +1,62 @@
+"""`phonodsl export`."""
+
+from typing import Any
+
+import click
+
+import phonodsl
+from phonodsl.cli import options
+
+_FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "otsoft", "att")
+
+
+@click.command("export")
+@click.argument("grammar")
+@click.option("--to", required=True, type=click.Choice(_FORMATS), help="The format.")
+@options.output(required=False)
+@click.option("--fragment", is_flag=True, help="latex, html: just what goes inside a document.")
+@click.option(
+    "--part",
+    metavar="NAME",
+    help="Just one file. ucla: grammar, features or projections. att: automaton or symbols.",
+)
+@click.option("--force", is_flag=True, help="ucla: replace the files that the folder has.")
+@click.option("--words", metavar="WORDS", help="otsoft: the candidates, with their counts.")
+@options.unknown
+@options.word_file
+def command(
+    grammar: str,
+    to: str,
+    output: str | None,
+    words: str | None,
+    column: str | None,
+    sheet: str | None,
+    **settings: Any,
+) -> None:
+    """Write a grammar for a paper, a reader or another program.
+
+    \b
+    phon                   one file that needs no other
+    latex, markdown, html  the feature chart and the constraints, for reading
+    tsv, csv               a row for each constraint
+    json                   everything, with each class spelled out
+    ucla                   the UCLA learner's three files, in the folder -o
+    otsoft                 violations in --words, for OTSoft and maxent.ot
+    att                    the automaton for OpenFst, and its .syms beside -o
+    """
+    from phonodsl.exchange.exporting import PARTS, symbols_path
+    from phonodsl.models.loading import load_grammar
+
+    loaded = load_grammar(grammar)
+    corpus = phonodsl.read_corpus(words, column=column, sheet=sheet) if words else None
+    loaded.export(to, output=output or "-", words=corpus, **settings)
+    if to not in PARTS or settings["part"]:
+        return
+    first, *others = PARTS[to]
+    if output in (None, "-"):
+        note = f"That is the {first}. -o also writes the {' and '.join(others)}; --part prints one."
+    elif to == "att":
+        note = f"Wrote {output} and {symbols_path(output)}"
+    else:
+        note = f"Wrote the {first}, {' and '.join(others)} in {output}"
+    click.echo(note, err=True)

@@ -1,0 +1,123 @@
+"""Choosing a format, and where its files go."""
+
+import os
+from pathlib import Path
+
+from phonodsl.errors import PhonodslError
+from phonodsl.exchange.att import att_files
+from phonodsl.exchange.html import page_html
+from phonodsl.exchange.latex import page_latex
+from phonodsl.exchange.markdown import page_markdown
+from phonodsl.exchange.outline import outline
+from phonodsl.exchange.records import constraint_table, grammar_json, otsoft_table
+from phonodsl.exchange.ucla import ucla_files
+from phonodsl.language.editing import self_contained
+from phonodsl.phonology.encoding import encode
+from phonodsl.phonology.specification import Specification
+from phonodsl.tables.corpora import WordSource, as_corpus
+from phonodsl.tables.files import Source, read_bytes, write_file
+from phonodsl.tables.writing import render_table
+
+FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "otsoft", "att")
+
+PARTS = {"ucla": ("grammar", "features", "projections"), "att": ("automaton", "symbols")}
+"""The files of each format that has several. The first is the one that is printed."""
+
+
+def export(
+    spec: Specification,
+    to: str,
+    *,
+    output: Source | None = None,
+    part: str | None = None,
+    words: WordSource | None = None,
+    unknown: str = "error",
+    fragment: bool = False,
+    force: bool = False,
+) -> str:
+    """The grammar in another format, also written to `output` if that is given.
+
+    For `ucla`, `output` is a folder for three files; for `att`, the symbols go beside it in a
+    `.syms` file. `part` picks just one such file. `otsoft` needs `words`. A `fragment` of `latex`
+    or `html` is for pasting into a document. See docs/sharing.md.
+
+    >>> from phonodsl.language.reader import parse
+    >>> export(parse("inventory p a \\n *p p weight 2"), "otsoft", words=["p a", "p p"]).split("\\n")
+    ['\\t\\t\\t*p p', '\\t\\t\\t*p p', 'word\\tp a\\t1\\t0', '\\tp p\\t1\\t1', '']
+    """
+    _check_options(to, part, words is not None, fragment)
+    to_file = output is not None and os.fspath(output) != "-"
+    if to in PARTS:
+        files = ucla_files(spec) if to == "ucla" else att_files(spec)
+        text = files[part or PARTS[to][0]]
+        if output is not None and to_file and part is None:
+            _write_parts(to, files, Path(output), force)
+            return text
+    elif words is not None:
+        encoded = encode(as_corpus(words), spec.inventory, unknown)
+        if not len(encoded):
+            raise PhonodslError("There are no words to make a tableau of.")
+        text = otsoft_table(spec, encoded, spreadsheet=to_file)
+    else:
+        text = _text(spec, to, fragment, to_file)
+    if output is not None:
+        # Without a byte-order mark, Excel opens a CSV file in a code page that has no IPA.
+        write_file(output, "\ufeff" * (to == "csv" and to_file) + text)
+    return text
+
+
+def symbols_path(automaton: Source) -> Path:
+    return Path(automaton).parent / f"{Path(automaton).stem}.syms"
+
+
+def _check_options(to: str, part: str | None, has_words: bool, fragment: bool) -> None:
+    if to not in FORMATS:
+        raise PhonodslError(f"Unknown format {to!r}: choose {', '.join(FORMATS)}.")
+    if part is not None and part not in PARTS.get(to, ()):
+        parts = f"the parts {', '.join(PARTS[to])}" if to in PARTS else "no parts"
+        raise PhonodslError(f"--part {part}: the format {to} has {parts}.")
+    if to == "otsoft" and not has_words:
+        raise PhonodslError("An OTSoft table counts violations in words: give them with --words.")
+    if to != "otsoft" and has_words:
+        raise PhonodslError(
+            "--words goes with otsoft. For a tableau in another format, use `phonodsl explain`."
+        )
+    if fragment and to not in ("latex", "html"):
+        raise PhonodslError("--fragment goes with latex and html.")
+
+
+def _text(spec: Specification, to: str, fragment: bool, to_file: bool) -> str:
+    match to:
+        case "phon":
+            return self_contained(spec)
+        case "latex":
+            return page_latex(outline(spec), fragment=fragment)
+        case "markdown":
+            return page_markdown(outline(spec))
+        case "html":
+            return page_html(outline(spec), fragment=fragment)
+        case "json":
+            return grammar_json(spec)
+    return render_table(constraint_table(spec), to, spreadsheet=to_file or to == "csv")
+
+
+def _write_parts(to: str, files: dict[str, str], output: Path, force: bool) -> None:
+    if to == "att":
+        if symbols_path(output) == output:
+            raise PhonodslError(f"{output} is where the symbols go. End the name in .att instead.")
+        write_file(output, files["automaton"])
+        write_file(symbols_path(output), files["symbols"])
+        return
+    paths = {output / f"{part.capitalize()}.txt": text for part, text in files.items()}
+    # The user named only the folder, which may well hold their own files under these names.
+    for path, text in paths.items():
+        if not force and os.path.isfile(path) and read_bytes(path) != text.encode():  # noqa: PTH113
+            raise PhonodslError(
+                f"{path} is already there. Choose another folder, or replace it with --force."
+            )
+    try:
+        output.mkdir(exist_ok=True)
+    except OSError as error:
+        raise PhonodslError(f"Cannot make the folder {output}: {error.strerror}.") from None
+    for path, text in paths.items():
+        write_file(path, text)

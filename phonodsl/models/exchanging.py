@@ -1,0 +1,44 @@
+"""Making a grammar of another program's files."""
+
+from phonodsl.datasets.locate import locate
+from phonodsl.errors import PhonodslError
+from phonodsl.exchange.constraint_tables import read_constraint_table
+from phonodsl.exchange.importing import file_beside, imported, undeclared_tiers
+from phonodsl.models.grammar import Grammar
+from phonodsl.models.loading import load_grammar
+from phonodsl.tables.files import Source
+
+
+def import_grammar(
+    file: Source,
+    features: Grammar | Source | None = None,
+    projections: Source | None = None,
+    *,
+    language: str | None = None,
+    weight_column: str | None = None,
+    sheet: str | None = None,
+) -> Grammar:
+    """A grammar from maxent2, the UCLA Phonotactic Learner, or a table of constraints.
+
+    `features` is a feature table, or a grammar whose declarations are used. It and `projections`
+    default to `features.txt` and `projections.txt` beside the file. See docs/from-ucla.md.
+
+    >>> table = getfixture("tmp_path") / "grammar.txt"
+    >>> _ = table.write_text("*[+word_boundary][+nasal,+dorsal]\\t(tier=default)\\t5.64")
+    >>> import_grammar(table, "english-onsets").weights
+    {'*#[+nasal,+dorsal]': 5.64}
+    """
+    path = locate(file)
+    table = read_constraint_table(path, sheet=sheet, language=language, weight_column=weight_column)
+    features = features or file_beside(path, "features.txt")
+    if features is None:
+        raise PhonodslError(
+            f"The constraints in {table.source} need their feature table, and there is no "
+            "features.txt beside it. Give one with --features."
+        )
+    declared = load_grammar(features).spec
+    if projections is None and undeclared_tiers(table, declared):
+        projections = file_beside(path, "projections.txt")
+        if projections is None and not isinstance(features, Grammar):
+            projections = file_beside(features, "projections.txt")
+    return Grammar(imported(table, declared, projections))
