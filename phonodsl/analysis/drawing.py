@@ -8,10 +8,13 @@ from phonodsl.engine.automaton import Automaton
 from phonodsl.engine.distribution import Distribution
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats, Ints
+from phonodsl.phonology.specification import HARD
 
 ANY_PENALTY = (0.0, math.inf)
 
-_FLATTER = (0.8, 0.6, 0.45, 0.3, 0.2, 0.1, 0.01)
+_FLATTER = (0.8, 0.6, 0.4, 0.2, 0.05, -0.1, -0.25, -0.5, -1.0)
+"""Below 0 violations are rewarded, for penalties that even a random string seldom has."""
+
 _STEEPER = (1.5, 2.5, 5.0, 20.0, 100.0)
 _ROUNDING = 1e-9
 
@@ -35,7 +38,7 @@ class Sampler:
         self._low, self._high = penalty
         least = math.inf
         for beta in (1.0, *_FLATTER * (self._low > 0), *_STEEPER * (self._high < math.inf)):
-            distribution = Distribution(automaton, beta * weights)
+            distribution = Distribution(automaton, np.where(weights == HARD, HARD, beta * weights))
             log_shares = log_base + distribution.log_normalisers(len(log_base) - 1)
             log_total = np.logaddexp.reduce(log_shares)
             if np.isinf(log_total):

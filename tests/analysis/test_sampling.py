@@ -44,6 +44,14 @@ def test_a_range_of_penalties_keeps_the_odds_within_it(penalty):
     assert_follows(phonodsl.sample(FITTED, 10_000, penalty=penalty), np.exp(table.logprob) * inside)
 
 
+def test_penalties_that_even_random_strings_seldom_have():
+    grammar = phonodsl.parse("inventory a b c\n*a weight 1\n*c c hard")
+    samples = phonodsl.sample(grammar, 200, length=20, penalty=(19, None))
+    assert samples.penalty.between(19, 20).all()
+    # 40 words have one other segment, each e times as likely as the word of twenty a's.
+    assert (samples.penalty == 19).mean() > 0.95
+
+
 def test_lengths_and_a_lexicon():
     lexicon = ["a a", "b a"]
     odds = np.exp(scores(FITTED, forms("abc", 3, shortest=2)).logprob).drop(lexicon)

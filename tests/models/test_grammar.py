@@ -183,6 +183,10 @@ def test_the_two_readings(run, files, fitted):
     assert "phonodsl fit" in run("score", *files, "--as", "maxent", status=1).stderr
 
 
+def test_an_exported_grammar_reads_back(fitted):
+    assert phonodsl.parse(fitted.export("phon")) == fitted
+
+
 def test_only_some_weights_is_an_error_that_points_to_fit():
     with pytest.raises(PhonodslError, match=r"no weight yet for \*a\. Run `phonodsl fit`"):
         phonodsl.parse("inventory p a\n*p weight 1\n*a").score(["p"])
