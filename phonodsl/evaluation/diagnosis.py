@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from phonodsl.engine.fitting import fit_weights
 from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.items import Items, positions
 from phonodsl.evaluation.likelihood import mean_logprob
@@ -128,6 +127,8 @@ def _without(grammar: Grammar, at: int, train: Words | None, normalised: bool) -
     """The grammar less one constraint. Only its meaning changes, not its text."""
     others = grammar.constraints[:at] + grammar.constraints[at + 1 :]
     if train is not None and others:
+        from phonodsl.engine.fitting import fit_weights
+
         fitted = grammar.provenance
         start = np.nan_to_num(np.delete(grammar.weight_vector, at), posinf=0)
         settings = float(fitted.get("sigma2", 1)), fitted.get("normalizer", "length")

@@ -1,0 +1,185 @@
+"""A comparison as one HTML file that needs no network, and that holds no date or folder name."""
+
+import base64
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import PurePath
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from phonodsl.datasets.locate import locate
+from phonodsl.errors import PhonodslError
+from phonodsl.evaluation import diagnosis
+from phonodsl.evaluation.bootstrap import default_draws
+from phonodsl.evaluation.items import ALL
+from phonodsl.evaluation.results import Result, results_table, table_of
+from phonodsl.evaluation.study import Entry, Study
+from phonodsl.evaluation.summary import Summary, name_of, summarise
+from phonodsl.exchange.blocks import text_of
+from phonodsl.exchange.html import tables_html
+from phonodsl.models.diffing import diff
+from phonodsl.models.grammar import Grammar
+from phonodsl.phonology.table import Table
+from phonodsl.tables.files import read_bytes
+from phonodsl.version import VERSION
+
+_MOST_DIFFS = 3
+_MOST_ITEMS = 1_000
+
+
+@dataclass(frozen=True)
+class _Section:
+    """`pictures` pairs a description with an SVG in base 64. `folded` tables open on a click."""
+
+    title: str
+    lead: str = ""
+    pictures: Sequence[tuple[str, str]] = ()
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    folded: Mapping[str, Table] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+
+
+def summary_html(summary: Summary) -> str:
+    return _render(sections=[_Section("", tables=summary.tables, notes=summary.notes)], title=None)
+
+
+def report_html(study: Study, results: Sequence[Result], losses: Table | None) -> str:
+    sections = [
+        each
+        for each in _sections(study, results, losses)
+        if each.pictures or each.tables or each.notes
+    ]
+    names = ", ".join(entry.name for entry in study.entries)
+    return _render(sections=sections, title=names, version=VERSION)
+
+
+def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> Iterator[_Section]:
+    from phonodsl.evaluation.canvas import rendered
+    from phonodsl.evaluation.figures import draw_all
+
+    pictures: dict[str, list[tuple[str, str]]] = {}
+    for drawn in draw_all(study, results):
+        svg = base64.b64encode(rendered(drawn.figure, "svg")).decode()
+        pictures.setdefault(drawn.section, []).append((drawn.description, svg))
+
+    summary = summarise(study, results)
+    folded = {"Every column": _filled(results_table(results))}
+    if len(study.entries) > 1:
+        folded["Paired differences, model less versus"] = diagnosis.differences(results)
+    yield _Section(
+        "Statistics", "", pictures.get("intervals", ()), summary.tables, folded, summary.notes
+    )
+    if study.items:
+        lead = "Items are labelled where there is room, the worst predicted first."
+        yield _Section("Predictions and ratings", lead, pictures.get("ratings", ()))
+        lead = "Scores heaped at the two ends are a yes or no, however finely they are written."
+        listed = len(study.items.forms) <= _MOST_ITEMS
+        folded = {"Every item": _filled(diagnosis.item_scores(study))} if listed else {}
+        yield _Section("Score distributions", lead, pictures["scores"], folded=folded)
+        yield _Section("Confusion matrices", pictures=pictures.get("confusion", ()))
+        lead = "“Predicted” is the score on the ratings' scale, by the model's line of best fit."
+        yield _Section("Worst-predicted items", lead, tables=_by_model(diagnosis.worst(study)))
+    grammars = {each.name: each.model for each in study.entries if isinstance(each.model, Grammar)}
+    folded = {f"Every constraint of {name}": _constraints(each) for name, each in grammars.items()}
+    yield _Section("Weights", pictures=pictures.get("weights", ()), folded=folded)
+    if losses is not None:
+        yield _Section("What each constraint adds", tables=_by_model(losses))
+    yield from _diffs(grammars)
+    models = table_of(("model", "kind", "settings", "SHA-256"), map(_model_row, study.entries))
+    yield _Section(
+        "Settings and checksums",
+        tables={"Models": models, "Data": _data(study), "Options": _options(study, results)},
+    )
+
+
+def _diffs(grammars: Mapping[str, Grammar]) -> Iterator[_Section]:
+    """The first grammar against each of the next few."""
+    first, *others = list(grammars) or [""]
+    for other in others[:_MOST_DIFFS]:
+        title = f"{first} against {other}"
+        try:
+            found = diff(grammars[first], grammars[other], names=(first, other), n=5)
+        except PhonodslError as error:
+            yield _Section(title, notes=[f"These grammars could not be compared. {error}"])
+            continue
+        tables = {name: _filled(table) for name, table in found.tables().items()}
+        matches, *words = tables.items()
+        notes = [f"In these tables, a is {first} and b is {other}.", *found.notes]
+        shown = {name: table for name, table in words if table}
+        yield _Section(title, found.verdict, (), shown, dict([matches]), notes)
+    if rest := others[_MOST_DIFFS:]:
+        yield _Section("Other grammars", notes=[f"For {', '.join(rest)}, run phonodsl diff."])
+
+
+def _by_model(table: Table) -> dict[str, Table]:
+    parts: dict[str, list[int]] = {}
+    for row, model in enumerate(table["model"]):
+        parts.setdefault(model, []).append(row)
+    return {
+        model: _filled({name: [table[name][row] for row in rows] for name in list(table)[1:]})
+        for model, rows in parts.items()
+    }
+
+
+def _filled(table: Table) -> Table:
+    """Without the columns that hold nothing. NaN alone differs from itself."""
+    return {
+        name: cells
+        for name, cells in table.items()
+        if any(cell is not None and cell != "" and cell == cell for cell in cells)
+    }
+
+
+def _constraints(grammar: Grammar) -> Table:
+    rows = ((each.name, each.source, each.weight) for each in grammar.constraints)
+    table = table_of(("constraint", "definition", "weight"), rows)
+    if table["constraint"] == table["definition"]:
+        del table["definition"]
+    return _filled(table)
+
+
+def _model_row(entry: Entry) -> tuple[str, str, str, str]:
+    """The checksum is that of the model's file as it was given, or else of a grammar's text."""
+    model, source = entry.model, entry.contender.source
+    content = str(model).encode() if isinstance(model, Grammar) else b""
+    if source and (path := locate(source)).is_file():
+        content = read_bytes(path)
+    settings = ", ".join(f"{k}={v}" for k, v in model.provenance.items() if v not in (None, ""))
+    return entry.name, model.kind, settings, hashlib.sha256(content).hexdigest() if content else ""
+
+
+def _data(study: Study) -> Table:
+    corpora = {"ratings": study.ratings and study.ratings.items}
+    corpora |= {"held out": study.heldout, "training": study.train}
+    rows = ((use, name_of(c), len(c), c.sha256) for use, c in corpora.items() if c is not None)
+    return table_of(("use", "file", "words", "SHA-256"), rows)
+
+
+def _options(study: Study, results: Sequence[Result]) -> Table:
+    chosen = {each.name: getattr(study.options, each.name) for each in fields(study.options)}
+    if (features := chosen["features"]) is not None:
+        chosen["features"] = (
+            "a grammar" if isinstance(features, Grammar) else PurePath(features).name
+        )
+    if chosen["draws"] is None:
+        chosen["draws"] = default_draws(next(each.n for each in results if each.group == ALL))
+    spelled = {
+        name: ", ".join(value) if isinstance(value, list | tuple) else str(value)
+        for name, value in chosen.items()
+        if value is not None and value is not False
+    }
+    return {name: [value] for name, value in spelled.items() if value}
+
+
+def _render(**values: Any) -> str:
+    environment = Environment(
+        loader=PackageLoader("phonodsl.evaluation"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"tables": tables_html, "text": text_of}
+    return environment.get_template("report.html").render(**values)
