@@ -50,6 +50,18 @@ class Automaton:
         own = self.owners == constraint
         return self.armed[:, own] @ self.triggers[own]
 
+    def keeping(self, constraints: Bools) -> "Automaton":
+        """The same states, counting only some of the constraints."""
+        own = constraints[self.owners]
+        owners = (constraints.cumsum() - 1)[self.owners[own]]
+        return Automaton(
+            self.successor,
+            self.armed[:, own],
+            self.triggers[own],
+            owners,
+            self.opening[constraints],
+        )
+
     def penalties(self, weights: Floats) -> Floats:
         """Σ weight × violations on each arc: infinite where a hard constraint is violated.
 

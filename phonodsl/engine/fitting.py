@@ -53,7 +53,7 @@ def fit_weights(
         # Threads gain nothing on arrays of this size, and their number would change the last bits.
         with threadpool_limits(1):
             likelihood = Likelihood(automaton, paths, fixed)
-            return fixed + optimise(likelihood, observed, begin, free, sigma2)[0]
+            return fixed + optimise(likelihood, observed, begin, free, sigma2)
 
     weights = np.where(hard, HARD, 0.0)
     if normalizer == "global":

@@ -88,11 +88,18 @@ class Likelihood:
         self._armed = csr_array(automaton.armed).astype(float)
         self._armed_across = self._armed.T
 
-    def __call__(self, weights: Floats) -> tuple[float, Floats]:
+    def _values(self, weights: Floats) -> Floats:
         automaton = self._automaton
         values = self._armed @ (-weights[automaton.owners, None] * automaton.triggers)
         values[:, -1] -= weights @ automaton.opening
         values -= self._fixed
-        log_normaliser, flow = self._paths.flow(np.exp(values, out=values))
+        return np.exp(values, out=values)
+
+    def log_normaliser(self, weights: Floats) -> float:
+        return self._paths.log_normaliser(self._values(weights))
+
+    def __call__(self, weights: Floats) -> tuple[float, Floats]:
+        """`log_normaliser`, and each constraint's expected violations."""
+        log_normaliser, flow = self._paths.flow(self._values(weights))
         passing = self._armed_across @ flow
-        return log_normaliser, automaton.gather(passing, float(flow[:, -1].sum()))
+        return log_normaliser, self._automaton.gather(passing, float(flow[:, -1].sum()))

@@ -17,8 +17,8 @@ def optimise(
     free: Bools,
     sigma2: float,
     tolerance: float = 1e-6,
-) -> tuple[Floats, float]:
-    """The best `free` weights, the others being 0, and the objective there.
+) -> Floats:
+    """The best `free` weights, the others being 0.
 
     The search ends when every |O − E + w/σ²| is below `tolerance` standard errors.
     """
@@ -33,7 +33,7 @@ def optimise(
         return loss, (observed - expected + weights / sigma2)[free] * scale
 
     if not free.any():
-        return weights, objective(scale)[0]
+        return weights
     result = minimize(
         objective,
         start[free] / scale,
@@ -43,4 +43,4 @@ def optimise(
         options={"gtol": tolerance, "ftol": 1e-15, "maxcor": 30},
     )
     weights[free] = result.x * scale
-    return weights, float(result.fun)
+    return weights

@@ -9,14 +9,14 @@ from phonodsl.errors import PhonodslError
 
 @dataclass(frozen=True)
 class Settings:
-    """See docs/learning.md. A `frequency` of None is the method's own default."""
+    """See docs/learning.md."""
 
     method: str = "gain"
     max_constraints: int | None = None
     max_gram: int = 3
     complements: bool = True
     tiers: str = "declared"
-    frequency: str | None = None
+    frequency: str = "counts"
     sigma2: float = 1.0
     tolerance: float = 0.0
 
@@ -36,11 +36,6 @@ class Settings:
     def _require(self, name: str, met: bool, wanted: str) -> None:
         if not met:
             raise PhonodslError(f"{name} must be {wanted}, not {getattr(self, name)!r}.")
-
-    @property
-    def counting(self) -> str:
-        """The frequency scheme in force."""
-        return self.frequency or ("log" if self.method == "gain" else "counts")
 
 
 def _is_amount(value: object) -> bool:

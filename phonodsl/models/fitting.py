@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import PurePath
 
-from phonodsl.engine.fitting import fit_weights
+from phonodsl.engine.fitting import Fit, fit_weights
 from phonodsl.errors import warn
 from phonodsl.language.editing import with_fit
 from phonodsl.phonology.arrays import Floats
@@ -26,35 +26,41 @@ def fitted(
 ) -> Specification:
     """The grammar fitted to `words`, which are `corpus` counted by `frequency`."""
     fit = fit_weights(spec.inventory, spec.constraints, words, sigma2, normalizer)
+    tell_of_blind_spots(spec, fit)
+    settings: dict[str, str | float] = {"frequency": frequency, "sigma2": sigma2}
+    if normalizer != "length":
+        settings["normalizer"] = normalizer
+    return with_weights(spec, rounded(fit.weights), fit.lengths, corpus, settings)
+
+
+def tell_of_blind_spots(spec: Specification, fit: Fit) -> None:
     names = [
-        each.name for each, blind in zip(spec.constraints, fit.by_length, strict=True) if blind
+        each.name for each, blind in zip(spec.constraints, fit.by_length, strict=False) if blind
     ]
     if names:
         warn(
             f"{', '.join(names)}: violated equally by all words of a length, so weighted in a "
             "second step, against the corpus's lengths."
         )
-    settings: dict[str, str | float] = {"frequency": frequency, "sigma2": sigma2}
-    if normalizer != "length":
-        settings["normalizer"] = normalizer
-    return with_weights(spec, fit.weights, fit.lengths, corpus, settings)
+
+
+def rounded(weights: Floats) -> list[float]:
+    """Weights as they are written, so that the grammar in memory is the one in the file."""
+    return [round(weight, _DECIMALS) for weight in weights.tolist()]
 
 
 def with_weights(
     spec: Specification,
-    weights: Floats,
+    weights: list[float],
     lengths: Floats,
     corpus: Corpus,
     settings: Mapping[str, str | float],
 ) -> Specification:
-    """The grammar with these weights and its `lengths` and `fitted` lines.
-
-    Numbers are rounded here, once, so that the grammar in memory is the one in the file.
-    """
+    """The grammar with these weights and its `lengths` and `fitted` lines."""
     origin = {"corpus": PurePath(corpus.source).name, "sha256": corpus.sha256}
     return with_fit(
         spec,
-        [round(weight, _DECIMALS) for weight in weights.tolist()],
+        weights,
         {length: float(f"{count:.10g}") for length, count in enumerate(lengths) if count},
         {**{key: value for key, value in origin.items() if value}, **settings, "version": VERSION},
     )

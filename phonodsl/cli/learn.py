@@ -1,0 +1,84 @@
+"""`phonodsl learn`."""
+
+from typing import Any
+
+import click
+
+import phonodsl
+from phonodsl.cli import options
+from phonodsl.induction.settings import Settings
+
+_INTERRUPTED = 130
+
+
+@click.command("learn", context_settings={"show_default": True})
+@click.argument("grammar")
+@click.argument("corpus", required=False)
+@options.output(required=False)
+@click.option(
+    "--method",
+    type=click.Choice(["gain", "oe", "categorical"]),
+    default=Settings.method,
+    help="Choose by likelihood gained, as Hayes & Wilson do, or as unweighted bans.",
+)
+@click.option(
+    "--max-constraints",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Add at most this many. Default: stop when no more are worth adding.",
+)
+@click.option(
+    "--max-gram",
+    type=click.IntRange(1, 4),
+    default=Settings.max_gram,
+    help="The most positions in a constraint.",
+)
+@click.option(
+    "--complements/--no-complements",
+    default=Settings.complements,
+    help="Whether to use classes such as [^+nasal].",
+)
+@click.option(
+    "--tiers",
+    type=click.Choice(["declared", "auto", "none"]),
+    default=Settings.tiers,
+    help="Search the grammar's tiers, those and any that the data suggest, or none.",
+)
+@click.option(
+    "--tolerance",
+    type=click.FloatRange(min=0),
+    default=Settings.tolerance,
+    metavar="N",
+    help="How many exceptions a categorical ban may have.",
+)
+@options.sigma2
+@options.frequency(Settings.frequency)
+@options.unknown
+@options.word_file
+def command(
+    grammar: str,
+    corpus: str | None,
+    output: str | None,
+    column: str | None,
+    sheet: str | None,
+    **settings: Any,
+) -> None:
+    """Learn constraints from a corpus.
+
+    GRAMMAR gives the features, the tiers and any constraints to start from. A feature table works
+    too. Given a corpus alone, it learns over bare segments. Ctrl-C keeps the grammar so far.
+    """
+    from phonodsl.models.learning import Interrupted, learn_to_the_end
+    from phonodsl.models.loading import load_grammar
+
+    start = load_grammar(grammar) if corpus else None
+    words = phonodsl.read_corpus(corpus or grammar, column=column, sheet=sheet)
+    try:
+        learned, status = learn_to_the_end(start, words, **settings), 0
+    except Interrupted as stop:
+        learned, status = stop.grammar, _INTERRUPTED
+    learned.save(output or "-")
+    added = len(learned.constraints) - (len(start.constraints) if start else 0)
+    opening = "Interrupted after learning" if status else "Learned"
+    click.echo(f"{opening} {added} constraints" + (f": {output}" if output else "."), err=True)
+    raise SystemExit(status)

@@ -1,0 +1,133 @@
+"""What makes a candidate worth adding, for each method."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+from scipy.special import stdtrit
+
+from phonodsl.induction.terms import Term, description_lengths
+from phonodsl.phonology.arrays import Floats
+
+_TINY = 1e-20
+
+
+class Criterion(Protocol):
+    """A candidate's score is its merit less its terms' costs. One above 0 is worth adding."""
+
+    def costs(self, terms: Sequence[Term]) -> Floats: ...
+
+    def merit(self, observed: Floats, expected: Floats) -> Floats: ...
+
+    def bound(self, observed: Floats, expected: Floats) -> Floats:
+        """No less than the merit of any subset of the cells along the last axis."""
+
+
+def gain(observed: Floats, expected: Floats) -> Floats:
+    """E − O + O log(O/E) where O < E, else 0: the log likelihood that the best weight would add.
+
+    This is the gain of Della Pietra, Della Pietra & Lafferty (1997) for Poisson counts.
+    """
+    capped = np.minimum(observed, expected)
+    result = capped + _TINY
+    result /= expected + _TINY
+    np.log(result, out=result)
+    result -= 1
+    result *= capped
+    result += expected
+    return result
+
+
+def _total(cells: Floats) -> Floats:
+    return cells @ np.ones(cells.shape[-1], cells.dtype)  # Much faster than a sum over short rows.
+
+
+@dataclass(frozen=True)
+class Gain:
+    """A constraint must gain 3 nats for its weight, and half the length of its description.
+
+    Half is the extended BIC's discount for candidates that overlap (Chen & Chen 2008). Past
+    100,000 words the price grows with the corpus, so that token counts in the millions do not buy
+    a constraint for every frequent word.
+    """
+
+    words: float
+
+    @cached_property
+    def _price(self) -> float:
+        return max(1.0, self.words / 100_000)
+
+    def costs(self, terms: Sequence[Term]) -> Floats:
+        return self._price * description_lengths(terms) / 2
+
+    def merit(self, observed: Floats, expected: Floats) -> Floats:
+        merit = gain(observed, expected)
+        merit -= 3 * self._price
+        return merit
+
+    def bound(self, observed: Floats, expected: Floats) -> Floats:
+        """Gain is subadditive: a union of cells gains no more than they would one by one."""
+        return _total(gain(observed, expected)) - 3 * self._price
+
+
+@dataclass(frozen=True)
+class Unbroken:
+    """A ban with at most `tolerance` exceptions, that rules out at least one expected word.
+
+    Exceptions must also be few for the ban's reach: under a quarter of what is expected.
+    """
+
+    tolerance: float
+
+    def costs(self, terms: Sequence[Term]) -> Floats:
+        """Just enough to prefer the simpler of two bans that rule out the same words."""
+        return description_lengths(terms) / 100
+
+    def _reach(self, observed: Floats, expected: Floats) -> Floats:
+        return (observed <= self.tolerance) * np.maximum(expected - 4 * observed, 0)
+
+    def merit(self, observed: Floats, expected: Floats) -> Floats:
+        return self._reach(observed, expected) - 1
+
+    def bound(self, observed: Floats, expected: Floats) -> Floats:
+        return _total(self._reach(observed, expected)) - 1
+
+
+_FREEDOM = np.geomspace(1, 1e5, 400)
+_QUANTILES = stdtrit(_FREEDOM, 0.9875)
+
+
+def accuracy(observed: Floats, expected: Floats) -> Floats:
+    """The upper confidence limit of O/E, for O < E.
+
+    Hayes & Wilson (2008) print no formula. This one matches both of their examples.
+
+    >>> accuracy(np.zeros(2), np.array([10.0, 1000.0])).round(3).tolist()
+    [0.222, 0.002]
+    """
+    share = (observed + 0.5) / (expected + 1)
+    quantile = np.interp(expected - 1, _FREEDOM, _QUANTILES)
+    return share + quantile * np.sqrt(share * (1 - share) / expected)
+
+
+@dataclass(frozen=True)
+class Accurate:
+    """Hayes & Wilson's rule: of the constraints more accurate than `level`, the most general."""
+
+    level: float
+
+    def costs(self, terms: Sequence[Term]) -> Floats:
+        """The larger the product of its classes' sizes, the better; then the fewer features."""
+        sizes = np.array([len(term.members) or 1 for term in terms])
+        return description_lengths(terms) / 10_000 - np.log(sizes) - 1
+
+    def merit(self, observed: Floats, expected: Floats) -> Floats:
+        accurate = self.level * expected - observed > 1
+        accurate[accurate] = accuracy(observed[accurate], expected[accurate]) < self.level
+        return np.where(accurate, 0, -np.inf)
+
+    def bound(self, observed: Floats, expected: Floats) -> Floats:
+        """The limit is more than 1/E above O/E, so level × E − O must pass 1."""
+        return np.where(_total(np.maximum(self.level * expected - observed, 0)) > 1, 0, -np.inf)

@@ -1,0 +1,75 @@
+"""Running a learning method from start to end."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from phonodsl.errors import warn
+from phonodsl.induction.criteria import Accurate, Criterion, Gain, Unbroken
+from phonodsl.induction.discovery import propose_tiers
+from phonodsl.induction.draft import Draft
+from phonodsl.induction.greedy import learn_bans, learn_by_gain
+from phonodsl.induction.schedule import SCHEDULE, learn_by_accuracy
+from phonodsl.induction.settings import Settings
+from phonodsl.induction.workbench import Workbench
+from phonodsl.phonology.specification import HARD, Specification
+from phonodsl.phonology.words import Words
+from phonodsl.progress import Advance, progress
+
+_METHODS = {"gain": learn_by_gain, "oe": learn_by_accuracy, "categorical": learn_bans}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    draft: Draft
+    interrupted: bool
+
+
+def induce(spec: Specification, words: Words, settings: Settings) -> Outcome:
+    """The grammar's constraints and the ones that the words call for. Ctrl-C ends it early."""
+    most = math.inf if settings.max_constraints is None else settings.max_constraints
+    draft = Draft.starting_from(spec, words)
+    if settings.method == "categorical":
+        bans = [each.weight in (None, HARD) for each in spec.constraints]
+        draft = replace(draft, weights=np.where(bans, HARD, 0.0))
+    # Threads gain nothing on arrays of this size, and their number would change the last bits.
+    with threadpool_limits(1), progress("Learning", settings.max_constraints) as advance:
+        bench = Workbench(draft, words, settings, advance)
+        try:
+            _open_tiers(bench, spec, advance)
+            _METHODS[settings.method](bench, most)
+            interrupted = False
+        except KeyboardInterrupt:
+            interrupted = True
+    _report_limits(bench)
+    draft = bench.draft
+    return Outcome(draft.keeping(np.arange(len(draft.findings)) < most), interrupted)
+
+
+def _open_tiers(bench: Workbench, spec: Specification, advance: Advance) -> None:
+    settings = bench.settings
+    criteria: dict[str, Criterion] = {
+        "gain": Gain(bench.words.counts.sum()),
+        "oe": Accurate(SCHEDULE[0]),
+        "categorical": Unbroken(settings.tolerance),
+    }
+    criterion = criteria[settings.method]
+    bench.open(None, criterion)
+    if settings.tiers == "none" or settings.max_gram == 1:
+        return
+    spec = replace(spec, tiers=tuple(tier for tier in spec.tiers if tier.members))
+    for tier in spec.tiers:
+        bench.open(tier, criterion)
+    if settings.tiers == "auto":
+        for tier in propose_tiers(spec, bench.words, settings, advance):
+            bench.open(tier, criterion, proposed=True)
+
+
+def _report_limits(bench: Workbench) -> None:
+    counts = [f"{count} on {name}" for name, count in bench.passed_over.items()]
+    notes = [f"passed over some candidates ({', '.join(counts)})"] * bool(counts)
+    notes += [f"stopped searching {', '.join(bench.closed)}"] * bool(bench.closed)
+    if notes:
+        warn(f"To keep the automaton within its limit, the learner {' and '.join(notes)}.")

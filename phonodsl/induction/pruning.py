@@ -1,0 +1,59 @@
+"""Taking out the constraints that later ones have made not worth their description."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from phonodsl.induction.draft import Draft
+from phonodsl.phonology.arrays import Floats
+
+_NUDGE = 1e-5
+
+
+def pruned(draft: Draft, sigma2: float, most: float) -> Draft:
+    """Drop findings, least useful first, while they don't pay or there are more than `most`.
+
+    The loss's curvature says how the other weights would make up for a dropped one (Hassibi &
+    Stork 1993). That gives an estimate of what is lost, which one exact evaluation then checks.
+    """
+    likelihood = draft.likelihood()
+    hard = np.isinf(draft.weights)
+    weights = np.where(hard, 0.0, draft.weights)
+
+    def loss_at(trial: Floats) -> float:
+        return (
+            trial @ draft.observed + likelihood.log_normaliser(trial) + trial @ trial / (2 * sigma2)
+        )
+
+    free = (weights > 0).nonzero()[0]
+    expected = likelihood(weights)[1]
+    nudged = (weights + _NUDGE * (np.arange(len(weights)) == number) for number in free)
+    curvature = np.array([(expected - likelihood(each)[1])[free] / _NUDGE for each in nudged])
+    curvature = curvature.reshape(len(free), len(free))
+    spread, axes = np.linalg.eigh((curvature + curvature.T) / 2)
+    inverse = axes / (spread.clip(0) + 1 / sigma2) @ axes.T
+
+    # The author's constraints save nothing by going, so they never do.
+    costs = np.array([-np.inf] * draft.given + [each.cost for each in draft.findings])[free]
+    loss = loss_at(weights)
+    corrections = np.zeros(len(free))
+    checked: dict[int, tuple[Floats, float]] = {}
+    while np.isfinite(costs).any():
+        net = weights[free] ** 2 / (2 * inverse.diagonal().clip(1e-300)) + corrections - costs
+        weakest = int(np.where(np.isfinite(costs), net, np.inf).argmin())
+        if net[weakest] >= 0 and np.isfinite(costs).sum() <= most:
+            break
+        column = inverse[:, weakest] / inverse[weakest, weakest]
+        if weakest in checked:
+            weights, loss = checked[weakest]
+            inverse = inverse - np.outer(column, inverse[weakest])
+            inverse[weakest] = inverse[:, weakest] = 0
+            costs[weakest] = -np.inf
+            checked.clear()
+        else:
+            trial = weights.copy()
+            trial[free] = (weights[free] - weights[free[weakest]] * column).clip(0)
+            checked[weakest] = trial, loss_at(trial)
+            corrections[weakest] += checked[weakest][1] - loss - costs[weakest] - net[weakest]
+    weights = np.where(hard, np.inf, weights)
+    return replace(draft, weights=weights).without_idle()

@@ -1,0 +1,80 @@
+"""Hayes & Wilson's (2008) selection by accuracy and generality (Sarver 2020, Algorithm 1)."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, product
+
+import numpy as np
+
+from phonodsl.errors import LimitError
+from phonodsl.induction.criteria import Accurate
+from phonodsl.induction.projection import Candidate, Projection
+from phonodsl.induction.survey import Survey
+from phonodsl.induction.workbench import Workbench
+from phonodsl.phonology.arrays import Ints
+from phonodsl.phonology.inventory import Inventory
+
+SCHEDULE = (0.001, 0.01, 0.1, 0.2, 0.3)
+
+MAX_SCHEDULE_TERMS = 4_000
+
+_MAJOR_FEATURE = re.compile(r"syl|son|cons$|conson", re.IGNORECASE)
+
+
+def learn_by_accuracy(bench: Workbench, most: float) -> None:
+    for survey in bench.surveys:
+        if len(survey.projection.terms) > MAX_SCHEDULE_TERMS:
+            raise LimitError(
+                f"--method oe searches at most {MAX_SCHEDULE_TERMS:,} classes, and these features "
+                f"make {len(survey.projection.terms):,}. Use --method gain, or fewer features."
+            )
+    bench.refit()
+    bench.update()
+    for level in SCHEDULE:
+        for survey in bench.surveys:
+            survey.criterion = Accurate(level)
+        while len(bench.draft.findings) < most and (best := _most_general(bench)):
+            survey, candidate = best
+            finding = survey.assess(candidate, bench.settings.sigma2)[1]
+            if candidate not in bench.tried and bench.add([finding]):
+                bench.refit(tolerance=0.03)
+                bench.update()
+            else:  # The prior keeps a constraint's E above its O, so it can qualify again.
+                survey.discount(candidate, np.inf)
+
+
+def _most_general(bench: Workbench) -> tuple[Survey, Candidate] | None:
+    """Fewest positions first, then largest classes."""
+    for order in range(1, bench.settings.max_gram + 1):
+        floor, best = 0.0, None
+        for survey in bench.surveys:
+            if order in survey.projection.orders:
+                for allowed in _shapes(survey.projection, bench.draft.inventory, order):
+                    if found := survey.best(order, floor, allowed):
+                        floor, best = found[-1][0], (survey, found[-1][1])
+        if best:
+            return best
+    return None
+
+
+def _shapes(projection: Projection, inventory: Inventory, order: int) -> Iterator[list[Ints]]:
+    """The terms allowed at each position, for each way of meeting Hayes & Wilson's two limits.
+
+    At most one position is a complement. All but two are `#`, `[]` or a major class.
+    """
+    everything = projection.terms[1].members
+    major = {frozenset(), everything} | {
+        everything & inventory.having(feature, value)
+        for feature in filter(_MAJOR_FEATURE.match, inventory.features)
+        for value in "+-"
+    }
+    short = np.flatnonzero([term.members in major for term in projection.terms])
+    plain = np.flatnonzero([not term.complement for term in projection.terms])
+    every = np.arange(len(projection.terms))
+    free = min(order, 2)
+    for positions, widest in product(combinations(range(order), free), range(free)):
+        if widest == 0 or len(plain) < len(every):
+            allowed = [short] * order
+            for number, position in enumerate(positions):
+                allowed[position] = every if number == widest else plain
+            yield allowed

@@ -1,0 +1,95 @@
+"""Learning a grammar from a corpus."""
+
+from dataclasses import fields
+from typing import Any
+
+from phonodsl.engine.fitting import fit_weights
+from phonodsl.errors import PhonodslError, warn
+from phonodsl.induction.draft import Draft
+from phonodsl.induction.learner import induce
+from phonodsl.induction.settings import Settings
+from phonodsl.induction.writing import statements
+from phonodsl.language.editing import extended, from_inventory
+from phonodsl.models.fitting import rounded, tell_of_blind_spots, with_weights
+from phonodsl.models.grammar import Grammar
+from phonodsl.models.loading import load_grammar
+from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.encoding import encode, infer_inventory
+from phonodsl.phonology.specification import HARD, Specification
+from phonodsl.phonology.words import Words
+from phonodsl.tables.corpora import WordSource, as_corpus
+from phonodsl.tables.files import Source
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during learning. `grammar` is what had been learned by then, with its weights."""
+
+    def __init__(self, grammar: Grammar):
+        super().__init__()
+        self.grammar = grammar
+
+
+def learn(
+    grammar: Grammar | Source | None, corpus: WordSource, *, unknown: str = "error", **settings: Any
+) -> Grammar:
+    """The grammar with the constraints that the corpus calls for added. See docs/learning.md.
+
+    `grammar` gives the features, the tiers and any constraints to start from. With None, the
+    learner works over the corpus's bare segments. `settings` are the fields of `Settings`.
+    Ctrl-C returns the grammar so far, with a warning.
+
+    >>> learned = learn(None, {"p a": 50, "t a": 50, "p a t a": 50})
+    >>> learned.score(["t a p a", "p t a a"]).penalty.diff().iloc[1].item() > 5
+    True
+    """
+    try:
+        return learn_to_the_end(grammar, corpus, unknown=unknown, **settings)
+    except Interrupted as stop:
+        warn("Learning was interrupted. This is the grammar so far.")
+        return stop.grammar
+
+
+def learn_to_the_end(
+    grammar: Grammar | Source | None, corpus: WordSource, *, unknown: str = "error", **settings: Any
+) -> Grammar:
+    """`learn`, for callers that must not go on after Ctrl-C: it raises `Interrupted`."""
+    names = [field.name for field in fields(Settings)]
+    if strangers := [name for name in settings if name not in names]:
+        raise PhonodslError(f"learn has no setting {strangers[0]}. It has {', '.join(names)}.")
+    chosen = Settings(**{name: value for name, value in settings.items() if value is not None})
+    spec = None if grammar is None else load_grammar(grammar).spec
+    corpus = as_corpus(corpus)
+    spec = spec or from_inventory(infer_inventory(corpus))
+    words = encode(corpus, spec.inventory, unknown).for_training(chosen.frequency)
+    outcome = induce(spec, words, chosen)
+    if chosen.method == "categorical":
+        # Beside weighted constraints, a ban has to say that it needs no weight.
+        weight = HARD if Grammar(spec).kind == "maxent" else None
+        findings = outcome.draft.findings
+        learned = extended(
+            spec, statements(spec, findings, [weight] * len(findings), chosen.method)
+        )
+    else:
+        learned = _weighted(spec, outcome.draft, corpus, words, chosen)
+    if outcome.interrupted:
+        raise Interrupted(Grammar(learned))
+    return Grammar(learned)
+
+
+def _weighted(
+    spec: Specification, draft: Draft, corpus: Corpus, words: Words, settings: Settings
+) -> Specification:
+    """Fit exactly, as `fit` would, and write down the findings that keep a weight."""
+    constraints = [*spec.constraints, *(each.candidate.constraint() for each in draft.findings)]
+    fit = fit_weights(spec.inventory, constraints, words, settings.sigma2, start=draft.weights)
+    tell_of_blind_spots(spec, fit)
+    weights = rounded(fit.weights)
+    kept = [each for each in zip(draft.findings, weights[draft.given :], strict=True) if each[1]]
+    findings, learned = [finding for finding, _ in kept], [weight for _, weight in kept]
+    record: dict[str, str | float] = {
+        "method": settings.method,
+        "frequency": settings.frequency,
+        "sigma2": settings.sigma2,
+    }
+    grown = extended(spec, statements(spec, findings, learned, settings.method))
+    return with_weights(grown, weights[: draft.given] + learned, fit.lengths, corpus, record)
