@@ -12,7 +12,7 @@ from phonodsl.phonology.specification import HARD
 
 ANY_PENALTY = (0.0, math.inf)
 
-_FLATTER = (0.8, 0.6, 0.4, 0.2, 0.05, -0.1, -0.25, -0.5, -1.0)
+_FLATTER = (0.8, 0.6, 0.4, 0.2, 0.05, -0.1, -0.25, -0.5, -1.0, -2.0, -4.0)
 """Below 0 violations are rewarded, for penalties that even a random string seldom has."""
 
 _STEEPER = (1.5, 2.5, 5.0, 20.0, 100.0)
