@@ -31,7 +31,7 @@ from phonodsl.phonology.patterns import (
 )
 from phonodsl.phonology.specification import HARD, Constraint, Tier
 
-MAX_NUMBER = 1e15
+MAX_NUMBER = 1e30
 """For weights and counts, so that no sum of them overflows."""
 
 

@@ -131,7 +131,7 @@ def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:
 
 
 def near_miss(name: str, candidates: Iterable[str], letters: int | None = None) -> str:
-    """A hint that names the candidate probably meant, judging by its first `letters`, or nothing."""
+    """A hint with the candidate probably meant, judging by its first `letters`, or nothing."""
     folded = {full.casefold()[:letters]: full for full in islice(candidates, _CANDIDATES)}
     close = get_close_matches(name[:_CONTEXT].casefold(), folded, n=1, cutoff=0.7)
     return f"did you mean `{folded[close[0]]}`?" if close else ""

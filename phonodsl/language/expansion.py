@@ -8,9 +8,10 @@ from itertools import product
 from math import prod
 
 from phonodsl.language.diagnostics import each, fault, past_limit
-from phonodsl.language.resolver import RELATIONS, Resolver, index_key
+from phonodsl.language.resolver import RELATIONS, Resolver
 from phonodsl.language.syntax import Node
 from phonodsl.language.terms import Binding, Term, Value, chain, choice
+from phonodsl.language.variables import index_key
 from phonodsl.phonology.patterns import Chain, OneOf, Pattern
 
 MAX_BINDINGS = 25_000

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from phonodsl.datasets.locate import shipped_grammars
 from phonodsl.errors import PhonodslError
-from phonodsl.language.diagnostics import Report, fault, near_miss, past_limit
-from phonodsl.language.parser import parse_document
+from phonodsl.language.diagnostics import GrammarError, Report, fault, near_miss, past_limit
+from phonodsl.language.parser import MAX_TOKENS, parse_document, too_many_tokens
 from phonodsl.language.syntax import DECLARATIONS, Document, Node, Source
 from phonodsl.tables.files import read_text
 
@@ -73,6 +73,7 @@ class Includes:
         self.brought: dict[Node, list[Node]] = {}
         self.declarations: list[Node] = []
         self._report = report
+        self._token_count = document.token_count
         self.files: set[Path] = set()
         chain = [document.source.path.resolve()] if document.source.path else []
         for statement in document.of(*DECLARATIONS):
@@ -102,6 +103,8 @@ class Includes:
         if len(self.files) == MAX_INCLUDES:
             message = f"a grammar can include at most {MAX_INCLUDES} files"
             raise past_limit(name, message, "join some of them into one")
+        if self._token_count > MAX_TOKENS:
+            raise GrammarError
         self.files.add(path.resolve())
         try:
             document = parse_document(Source(read_text(path), path))
@@ -110,6 +113,9 @@ class Includes:
         if document.errors and not document.of("version", *DECLARATIONS):
             hint = f"`phonodsl check` on {name.text} itself will say what is wrong with it"
             raise fault(name, f"{name.text} has no declarations that can be read", hint)
+        self._token_count += document.token_count
+        if self._token_count > MAX_TOKENS:
+            raise too_many_tokens(name)
         check_version(document)
         self._report.errors += document.errors
         self.unfinished += document.unfinished

@@ -1,34 +1,27 @@
 """From `features`, `inventory`, `feature`, `segment` and `alias` lines to an `Inventory`."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import replace
 
-from phonodsl.errors import LimitError, PhonodslError
+from phonodsl.errors import LimitError
 from phonodsl.language import chart
 from phonodsl.language.diagnostics import (
     GrammarError,
     Report,
     each,
     fault,
-    listed,
     near_miss,
     past_limit,
 )
+from phonodsl.language.feature_tables import SIGNS, inline_rows, new_symbol, table_file, unreserved
 from phonodsl.language.features import Features, feature_key, plain_sign, split_value
-from phonodsl.language.includes import folder_of, named_file
-from phonodsl.language.mistakes import COMMENT_HINT
-from phonodsl.language.spelling import RESERVED_IN_DECLARATIONS, quote, spell_symbol
+from phonodsl.language.spelling import quote, spell_symbol
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import lookalike
-from phonodsl.phonology.words import EMPTY_WORD
 
 MAX_SEGMENTS = 1_000
 MAX_FEATURES = 200
 MAX_ALIASES = 2_000
-
-_SIGNS = ("+", "-", "0")
 
 
 def lookalike_hint(symbol: str, segments: Iterable[str]) -> str:
@@ -100,59 +93,14 @@ class InventoryBuilder:
                     self.features.complete = False
 
     def _table(self, table: Node) -> None:
-        if len(table.children) < 2:
-            raise fault(table.tokens[0], "this table needs a header and a row for each segment")
-        header, *rows = table.children
-        seen: set[str] = set()
-        for name in header.children:
-            if name.text in _SIGNS:
-                raise fault(header, "expected a header of feature names before the first row")
-            if feature_key(name.value) in seen:
-                raise fault(name, f"the feature `{name.value}` is listed twice")
-            seen.add(feature_key(name.value))
-        names = [self._feature_name(name.value, name) for name in header.children]
-        cells = each(_cells, rows)
-        if len({len(row) for row in cells}) == 1 and len(cells[0]) != len(names):
-            message = f"the header has {len(names)} names, but each row has {len(cells[0])} values"
-            hint = "put no heading over the segments, and `_` for a space in a name"
-            raise fault(header, message, hint)
-        listed_here: set[str] = set()
-
-        def add(item: tuple[Node, list[str]]) -> None:
-            row, values = item
-            symbol = row.children[0]
-            if len(values) != len(names):
-                message = f"this row needs {len(names)} values, but has {len(values)}"
-                raise fault(row, message, "write `0` where a feature does not apply")
-            if _new_symbol(symbol) in listed_here:
-                raise fault(symbol, f"the segment `{symbol.value}` is listed twice")
-            listed_here.add(symbol.value)
+        rows = inline_rows(table)
+        names = [self._feature_name(name.value, name) for name in table.children[0].children]
+        for symbol, values in rows:
             self._add_row(symbol.value, zip(names, values, strict=True), symbol)
 
-        each(add, zip(rows, cells, strict=True))
-
     def _table_file(self, line: Node) -> None:
-        from phonodsl.tables.features import read_features
-
         name = line.children[0]
-        path = named_file(name)
-        if path is None:
-            hint = "a path starts at this grammar's folder"
-            if name.value == "hayes2009":
-                hint = "the chart's name takes no quotes: `features from hayes2009`"
-            raise fault(name, f"there is no file {name.text}", hint)
-        try:
-            table = read_features(path.absolute() if path.name == "-" else path)
-        except LimitError as error:
-            raise past_limit(name, str(error).removesuffix("."), "") from None
-        except PhonodslError as error:
-            raise fault(name, str(error).removesuffix(".")) from None
-        # Any spreadsheet of ones and zeros reads as a table, and a stranger's grammar must not be
-        # able to fetch one from elsewhere on the disk.
-        nearby = path.resolve().is_relative_to(folder_of(name).resolve())
-        if not nearby and not any("-" in values for values in table.values):
-            message = f"{name.text} is outside this grammar's folder, and has no `-` values"
-            raise fault(name, message, "if it is a feature table, copy it next to the grammar")
+        table = table_file(name)
         names = [self._feature_name(feature, name) for feature in table.features]
         for segment, values in zip(table.segments, table.values, strict=True):
             self._add_row(segment, zip(names, values, strict=True), name)
@@ -205,7 +153,7 @@ class InventoryBuilder:
         return segment in self._rows
 
     def _keep(self, symbol: Node) -> None:
-        segment = _new_symbol(symbol)
+        segment = new_symbol(symbol)
         if segment not in self._row_places:
             segment = self._aliases.get(segment, segment)
         if segment in self.places and self.places[segment].source is symbol.source:
@@ -225,7 +173,7 @@ class InventoryBuilder:
 
     def _name_segment(self, line: Node) -> None:
         symbol = line.children[0]
-        if _new_symbol(symbol) in self._row_places or symbol.value in self._unfilled:
+        if new_symbol(symbol) in self._row_places or symbol.value in self._unfilled:
             raise fault(symbol, f"the segment `{symbol.value}` is already declared")
         self._unfilled.add(symbol.value)
         self.places.setdefault(symbol.value, symbol)
@@ -239,7 +187,7 @@ class InventoryBuilder:
 
     def _alias(self, line: Node) -> None:
         new, old = line.children
-        if _new_symbol(new) in self.places:
+        if new_symbol(new) in self.places:
             swapped = f"the new spelling comes first: `alias {old.text} = {new.text}`"
             hint = "" if old.value in self.places else swapped
             raise fault(new, f"`{new.value}` is already a segment", hint)
@@ -248,7 +196,7 @@ class InventoryBuilder:
             raise fault(new, f"`{new.value}` is already an alias of `{self._aliases[new.value]}`")
 
     def _segment(self, symbol: Node, known: Collection[str]) -> str:
-        segment = self._aliases.get(_unreserved(symbol), symbol.value)
+        segment = self._aliases.get(unreserved(symbol), symbol.value)
         if segment in known:
             return segment
         if not self.features.complete:
@@ -264,7 +212,7 @@ class InventoryBuilder:
         for listing in listings:
             first, *symbols = listing.children
             sign = plain_sign(first.text)
-            if sign not in _SIGNS or not symbols:
+            if sign not in SIGNS or not symbols:
                 hint = "for example, `feature voice: + b d, - p t`"
                 raise fault(first, "expected `+`, `-` or `0`, a space, and then segments", hint)
             for stray in (symbol for symbol in symbols if plain_sign(symbol.text) in ("+", "-")):
@@ -306,31 +254,3 @@ class InventoryBuilder:
         if variable or not sign:
             raise fault(value, "expected a feature value such as `+long`")
         return self.features.find(name, value), sign
-
-
-def _cells(row: Node) -> list[str]:
-    cells = row.find("CELLS")
-    values = []
-    for cell in re.finditer(r"\S+", cells.text if cells else ""):
-        values.append(plain_sign(cell[0]))
-        if cells and values[-1] not in _SIGNS:
-            place = replace(cells, start=cells.start + cell.start(), end=cells.start + cell.end())
-            hint = COMMENT_HINT if cell[0].startswith("#") else ""
-            raise fault(place, f"expected {listed(_SIGNS, 'or')}, but found `{cell[0]}`", hint)
-    return values
-
-
-def _unreserved(symbol: Node) -> str:
-    if symbol.text in RESERVED_IN_DECLARATIONS:
-        hint = f"as a segment it needs quotes: `{quote(symbol.text)}`"
-        raise fault(symbol, f"expected a segment, but found `{symbol.text}`", hint)
-    return symbol.value
-
-
-def _new_symbol(symbol: Node) -> str:
-    segment = _unreserved(symbol)
-    if segment.split() != [segment]:
-        raise fault(symbol, "a segment cannot be empty or hold a space")
-    if segment == EMPTY_WORD:
-        raise fault(symbol, f"`{EMPTY_WORD}` stands for the empty word, so it cannot be a segment")
-    return segment

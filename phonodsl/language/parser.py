@@ -14,6 +14,7 @@ from phonodsl.language.syntax import KEYWORDS, Document, Node, Source
 from phonodsl.phonology.specification import Diagnostic
 
 MAX_CHARACTERS = 2_000_000
+MAX_TOKENS = 200_000
 MAX_NESTING = 20
 
 _OPENING = frozenset({"LSQB", "LBRACE", "LPAR"})
@@ -67,6 +68,11 @@ def parse_fragment(text: str, start: str) -> Node:
     return node
 
 
+def too_many_tokens(place: Node) -> GrammarError:
+    message = f"a grammar can have at most {MAX_TOKENS:,} names, values and punctuation marks"
+    return past_limit(place, message, "keep fewer constraints, or name the sets that recur")
+
+
 class _Lines:
     """A cursor over the lines of a file."""
 
@@ -75,13 +81,14 @@ class _Lines:
         self.lines = source.text.split("\n")
         self.offsets = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.number = 0
+        self.token_count = 0
         self.comments: list[Node] = []
         self.errors: list[Diagnostic] = []
         self.unfinished: list[Node] = []
 
     def document(self) -> Document:
         statements = []
-        while len(self.errors) < MAX_ERRORS and self.skip_blanks():
+        while self.has_more():
             first = self.number
             try:
                 statement = self.parse("statement")
@@ -89,8 +96,14 @@ class _Lines:
             except GrammarError as error:
                 self.errors += error.diagnostics
                 self.salvage(first)
-        parts = statements, self.comments, self.errors, self.unfinished
-        return Document(self.source, *map(tuple, parts))  # type: ignore[arg-type]
+        if self.token_count > MAX_TOKENS:
+            return Document(self.source, (), (), (self.errors[-1],), ())
+        comments, errors, unfinished = (*self.comments,), (*self.errors,), (*self.unfinished,)
+        return Document(self.source, (*statements,), comments, errors, unfinished, self.token_count)
+
+    def has_more(self) -> bool:
+        within = len(self.errors) < MAX_ERRORS and self.token_count <= MAX_TOKENS
+        return within and self.skip_blanks()
 
     def node(self, kind: str, start: int, end: int) -> Node:
         """A node at these columns of the current line."""
@@ -131,6 +144,9 @@ class _Lines:
                     token.value = node
                     tokens.append(node)
                     _track_brackets(node, opened)
+                    self.token_count += 1
+                    if self.token_count > MAX_TOKENS:
+                        raise too_many_tokens(node)
                 self.finish_line(column)
                 if not opened:
                     break
@@ -154,7 +170,7 @@ class _Lines:
         """The header and rows that follow `features`."""
         lines: list[Node] = []
         before = len(self.errors)
-        while len(self.errors) < MAX_ERRORS and self.skip_blanks():
+        while self.has_more():
             line = self.lines[self.number]
             if end := _END.fullmatch(line):
                 closing = self.node("END", *end.span(1))
@@ -172,6 +188,8 @@ class _Lines:
             except GrammarError as error:
                 self.errors += error.diagnostics
                 self.number = number + 1
+        if self.token_count > MAX_TOKENS:
+            raise GrammarError
         raise fault(opening, "this table has no `end`", "put `end` on a line after its last row")
 
     def salvage(self, first: int) -> None:

@@ -17,7 +17,8 @@ from phonodsl.language.features import split_value
 from phonodsl.language.scope import Reference, Scope
 from phonodsl.language.spelling import looks_like_class, quote
 from phonodsl.language.syntax import Node
-from phonodsl.language.terms import Term, Use, Value, chain, choice, combined, combined_set, fixed
+from phonodsl.language.terms import Term, chain, choice, combined, combined_set, fixed
+from phonodsl.language.variables import feature_variable, indexed, node_variable, unindexed
 from phonodsl.phonology.inventory import SegmentSet
 from phonodsl.phonology.patterns import Boundary, Chain, OneOf, Repeat
 
@@ -156,13 +157,13 @@ class Resolver:
             case "choice":
                 if len(node.children) == 1:
                     return self.term(node.children[0])
-                options = [_unindexed(o, "an alternative") for o in each(self.term, node.children)]
+                options = [unindexed(o, "an alternative") for o in each(self.term, node.children)]
                 return combined(options, choice, all(option.single for option in options))
             case "option":
-                body = _unindexed(self.term(node.children[0]), "an option")
+                body = unindexed(self.term(node.children[0]), "an option")
                 return combined([body], lambda built: choice([built[0], Chain(())]))
             case "repeat":
-                body = _unindexed(self.term(node.children[0]), "a star")
+                body = unindexed(self.term(node.children[0]), "a star")
                 return combined([body], lambda built: Repeat(built[0]))
             case "indexed":
                 return self._indexed(*node.children)
@@ -232,12 +233,8 @@ class Resolver:
 
     def _indexed(self, operand: Node, index: Node) -> Term:
         term = self._operand(operand)
-        possible = self.inventory.everything if term.uses else term.members({})
-        values = tuple(frozenset({segment}) for segment in self.inventory.ordered(possible))
-        self.scope.spend(index, 10 * len(values))
-        use = Use(index_key(index), index, values)
-        bound = Term(lambda binding: OneOf(frozenset(binding[use.key])), True, (use,))
-        return combined_set([bound, term], frozenset.intersection)
+        self.scope.spend(index, 10 * len(self.inventory.segments))
+        return indexed(self.inventory, term, index)
 
     def _matrix(self, matrix: Node) -> Term:
         parts = [part for part in matrix.children if part.kind != "COMPLEMENT"]
@@ -284,7 +281,9 @@ class Resolver:
         node = self.scope.declaration("node", name)
         if node and variable:
             self.scope.references.append(Reference("node", node.children[0].value, value))
-            return self._node_variable(value, sign, variable, node)
+            features, key = self.node(node), variable + node.children[0].value
+            self.scope.spend(value, len(features) * len(self.inventory.segments))
+            return node_variable(self.inventory, features, key, sign == "-", value)
         if node:
             hint = f"a node takes only a variable, as in `[α{name}]`"
             raise fault(value, f"`{name}` is a node, which has no value of its own", hint)
@@ -293,26 +292,8 @@ class Resolver:
         self.scope.references.append(Reference("feature", feature, value, members))
         if members is not None:
             return fixed(OneOf(members))
-        use = Use(f"@{feature}" if variable == "@" else variable, value, ("+", "-"))
-        values = "-+" if sign == "-" else "+-"
-        sets: dict[Value, OneOf] = {
-            bound: OneOf(self.inventory.having(feature, meant))
-            for bound, meant in zip("+-", values, strict=True)
-        }
-        return Term(lambda binding: sets[binding[use.key]], True, (use,))
-
-    def _node_variable(self, value: Node, sign: str, variable: str, node: Node) -> Term:
-        columns = [self.inventory.features.index(feature) for feature in self.node(node)]
-        self.scope.spend(value, len(columns) * len(self.inventory.segments))
-        alike: dict[str, list[str]] = {}
-        for segment, row in zip(self.inventory.segments, self.inventory.values, strict=True):
-            alike.setdefault("".join(row[column] for column in columns), []).append(segment)
-        specified = self.inventory.everything.difference(alike.pop("0" * len(columns), ()))
-        key = variable + node.children[0].value
-        use = Use(key, value, tuple(map(frozenset, alike.values())), sign != "-", sign == "-")
-        if sign == "-":
-            return Term(lambda binding: OneOf(specified.difference(binding[key])), True, (use,))
-        return Term(lambda binding: OneOf(frozenset(binding[key])), True, (use,))
+        key = f"@{feature}" if variable == "@" else variable
+        return feature_variable(self.inventory, feature, key, sign == "-", value)
 
     def _levels(self, classes: tuple[Node, ...]) -> tuple[SegmentSet, ...]:
         levels = each(self.members, classes)
@@ -336,17 +317,6 @@ class Resolver:
         return fixed(OneOf(frozenset(s for s, rank in ranks.items() if holds(rank, limit))))
 
 
-def index_key(index: Node) -> str:
-    return "$" + (index.text[1:].lstrip("0") or "0")
-
-
 def _too_deep(place: Node) -> GrammarError:
     message = f"names and brackets can be nested at most {MAX_DEPTH} deep"
     return past_limit(place, message, "define fewer names in terms of one another")
-
-
-def _unindexed(term: Term, under: str) -> Term:
-    for use in term.uses:
-        if use.is_index:
-            raise fault(use.place, f"an index names one segment, so it cannot be under {under}")
-    return term.uncertain()

@@ -29,7 +29,7 @@ def quote(text: str) -> str:
     >>> print(quote('say "ah"'))
     "say \"ah\""
     """
-    return '"' + re.sub(r"[\r\n]+", " ", re.sub(r'(["\\])', r"\\\1", text)) + '"'
+    return '"' + " ".join(re.sub(r'(["\\])', r"\\\1", text).splitlines()) + '"'
 
 
 def spell_symbol(segment: str) -> str:

@@ -86,6 +86,7 @@ class Document:
     comments: tuple[Node, ...]
     errors: tuple[Diagnostic, ...]
     unfinished: tuple[Node, ...]
+    token_count: int = 0
 
     def of(self, *kinds: str) -> list[Node]:
         return [statement for statement in self.statements if statement.kind in kinds]

@@ -29,6 +29,7 @@ PAST_LIMITS = {
     ),
     "combinations": lambda: inventory(150) + "*[]$1 []$2 []$3 []$1 []$2 []$3",
     "too large": lambda: inventory(1000) + "*[]$1 []$2 where $1 != $2 and $2 != $1",
+    "punctuation marks": lambda: inventory(1) + "*" + "s0 " * 200_000,
     "1,000 segments": lambda: inventory(1001),
     "200 features": lambda: inventory(1) + lines("feature f{n}: + s0", 201),
     "2,000 aliases": lambda: inventory(1) + lines("alias a{n} = s0", 2001),
