@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING
 import click
 
 from phonodsl.cli import options
+from phonodsl.errors import PhonodslError
 
 if TYPE_CHECKING:
-    pass
+    from phonodsl.phonology.inventory import SegmentSet
+    from phonodsl.phonology.specification import Specification
 
 
 @click.group("data")
@@ -125,3 +127,21 @@ def extract(
         write_table(output, table, table_format)
     else:
         print_table(table, table_format)
+
+
+def _declarations(features: str) -> "Specification":
+    from phonodsl.models.loading import load_grammar
+
+    return load_grammar(features).spec
+
+
+def _tier(name: str, declared: "Specification | None") -> "str | SegmentSet":
+    from phonodsl.datasets.extraction import TIERS
+
+    tiers = {tier.name: tier.members for tier in declared.tiers} if declared else {}
+    if name not in tiers and name not in TIERS:
+        raise PhonodslError(
+            f"There is no tier '{name}'. Choose {', '.join(dict.fromkeys([*tiers, *TIERS]))}, "
+            "or give a grammar that declares it with --features."
+        )
+    return tiers.get(name, name)

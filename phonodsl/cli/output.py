@@ -46,7 +46,7 @@ def _aligned(name: str, cells: Any) -> list[str]:
 
     cells = cells.tolist() if isinstance(cells, np.ndarray) else cells
     kinds = set(map(type, cells)) - {type(None)}
-    numeric = all(issubclass(kind, Number) and kind is not bool for kind in kinds)
+    numeric = bool not in kinds and all(issubclass(kind, Number) for kind in kinds)
     whole = numeric and all(cell % 1 == 0 for cell in cells if cell and math.isfinite(cell))
     spell = "{:.0f}".format if whole else _rounded
     texts = [name, *(cell_text(cell, spell) for cell in cells)]

@@ -12,10 +12,11 @@ from phonodsl.tables.files import Source
 _FILE_NAME = re.compile(r".\.(?:txt|tsv|csv|tab|xlsx?|ods|dict|gz|phon)$", re.IGNORECASE)
 
 
-def locate(source: Source) -> Path:
+def locate(source: Source, *, prefer_data: bool = False) -> Path:
     """The file that the user means. An existing file wins over a name, and `-` stays as it is.
 
-    A published data set is downloaded on first use.
+    A published data set is downloaded on first use. Where a shipped grammar and a data set share
+    a name, it means the grammar, unless `prefer_data`.
 
     >>> locate("scholes1966").name
     'scholes1966.tsv'
@@ -23,9 +24,10 @@ def locate(source: Source) -> Path:
     name = os.fspath(source)
     if name == "-" or _is_file(name):
         return Path(name)
-    if name in SHIPPED or name in PUBLISHED:
+    grammar = shipped_grammars().get(name)
+    if (name in SHIPPED or name in PUBLISHED) and (prefer_data or not grammar):
         return locate_dataset(name)
-    if grammar := shipped_grammars().get(name):
+    if grammar:
         return grammar
     if os.path.isdir(name):  # noqa: PTH112
         raise PhonodslError(f"{name} is a folder, not a file.")

@@ -44,7 +44,7 @@ class Corpus(Sequence[str]):
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """Human judgments, one item for each distinct word, in order of first appearance.
+    """Human judgments, one item for each distinct word of each group, in order of appearance.
 
     `values` is each item's mean rating. `responses` holds the ratings behind each mean, one for
     each row that the file had for the word. `n` and `groups` come from those columns, if present.

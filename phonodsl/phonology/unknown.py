@@ -1,5 +1,6 @@
 """Telling the user which of their symbols an inventory lacks, and how to mend each."""
 
+import json
 import re
 import unicodedata
 from collections import Counter
@@ -98,10 +99,12 @@ def _fix(symbol: str, inventory: Inventory, spaced: bool) -> str:
 
 
 def _declarable(segment: str) -> str:
-    """The segment as an `alias` line must spell it."""
-    if re.search(r'[,"#]|//', segment) or segment in ("+", "-", "=", "else", "end"):
-        return '"' + segment.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    return segment
+    """Quotes are always allowed in an `alias` line, and letters never need them."""
+    if all(
+        character.isalnum() or is_diacritic(character) for character in segment.replace("'", "")
+    ):
+        return segment
+    return json.dumps(segment, ensure_ascii=False)
 
 
 def _advice(corpus: Corpus, inventory: Inventory, counts: Counter[str]) -> Iterator[str]:

@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from numbers import Integral
 from os import PathLike
 from typing import Any
 
@@ -78,6 +77,8 @@ def as_corpus(words: WordSource) -> Corpus:
 
     listed = [words] if isinstance(words, str) else words
     forms = tidy_forms([word if type(word) is str else _spelled(word) for word in listed])
+    if isinstance(words, set | frozenset):
+        forms.sort()
     if not all(forms):
         forms = [form or EMPTY_WORD for form in forms]
     lines = range(1, len(forms) + 1)
@@ -92,10 +93,10 @@ def read_word_table(source: Source, column: str | None, sheet: str | None) -> tu
     """A file of words parted into named columns, and the file's checksum."""
     if not isinstance(source, str | PathLike):
         raise PhonodslError(f"Expected the name of a file, but got {type(source).__name__}.")
-    path, name = locate(source), name_of(source)
+    path, name = locate(source, prefer_data=True), name_of(source)
     data = read_bytes(path)
     checksum = hashlib.sha256(data).hexdigest()
-    if data[8:10] == b'{"' and data[4:8] == bytes(4):  # How a safetensors file starts.
+    if data[4:9] == b"\0\0\0\0{":  # How a safetensors file starts.
         raise PhonodslError(f"{name} is a trained model, not a list of words. {_ORDER}")
     if is_workbook(data) or sheet is not None:
         grid = parse_grid(data, name, sheet)
@@ -121,7 +122,11 @@ def frame_table(frame: Any, name: str) -> WordTable:
     header = list(map(str, frame.columns))
     columns = [
         [
-            "" if missing else _spelled(cell) if isinstance(cell, list | tuple) else str(cell)
+            ""
+            if missing
+            else _spelled(cell)
+            if isinstance(cell, list | tuple | np.ndarray)
+            else str(cell)
             for cell, missing in zip(cells.tolist(), cells.isna().tolist(), strict=True)
         ]
         for _, cells in frame.items()
@@ -160,6 +165,9 @@ def _corpus(table: WordTable, checksum: str = "") -> Corpus:
     body, names = table.body, list(table.names)
     forms = forms_of(table)
     counted = table.find(*COUNT_NAMES)
+    if counted is not None and names[counted].startswith("freq") and _are_labels(body, counted):
+        warn(f"{body.source}: the column '{names[counted]}' has no numbers, so it isn't counts.")
+        counted = None
     after = table.words + 1
     if not table.has_header and after < len(names) and is_numeric(body.columns[after]):
         names[after] = "count"
@@ -169,6 +177,11 @@ def _corpus(table: WordTable, checksum: str = "") -> Corpus:
         counts = np.ones(len(forms)) if counted is None else _counts(body, body.columns[counted])
     columns = {name: body.columns[at] for at, name in enumerate(names) if at != table.words}
     return Corpus(forms, counts, body.lines, columns, body.source, checksum)
+
+
+def _are_labels(body: Grid, column: int) -> bool:
+    """Lists of stimuli often have a frequency that is `high` or `low`."""
+    return all(cell.isalpha() for cell in body.columns[column])
 
 
 def _warn_of_title(body: Grid, counts: list[str]) -> None:
@@ -195,7 +208,7 @@ def _counts(body: Grid, cells: list[str]) -> Floats:
 
 
 def _spelled(word: object) -> str:
-    if isinstance(word, str | Integral):
+    if isinstance(word, str):
         return str(word)
     if isinstance(word, Iterable) and not isinstance(word, bytes):
         segments = list(word)

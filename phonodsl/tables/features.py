@@ -29,13 +29,21 @@ _MAX_TITLE_ROWS = 20
 
 
 def read_features(source: Source, *, sheet: str | None = None) -> Inventory:
-    """Read a feature table, passing over the rows and the feature that stand for the boundary.
+    """Read a feature table from a file or a known data set: see `parse_features`."""
+    return parse_features(read_bytes(locate(source, prefer_data=True)), name_of(source), sheet)
+
+
+def parse_features(data: bytes, name: str, sheet: str | None = None) -> Inventory:
+    r"""A feature table, without the rows and the feature that stand for the word boundary.
 
     A grammar from a stranger can name any file, so no message quotes from one that is not
     recognisably a feature table.
+
+    >>> inventory = parse_features(b",p,b,a\nsyllabic,-,-,+\nvoice,-1,1,", "features.csv")
+    >>> inventory.segments, inventory.values
+    (('p', 'b', 'a'), ('--', '-+', '+0'))
     """
-    name = name_of(source)
-    grid = parse_grid(read_bytes(locate(source)), name, sheet)
+    grid = parse_grid(data, name, sheet)
     if len(grid.columns) == 1:  # The columns may be lined up with spaces.
         grid = _split_at_spaces(grid)
     if len(grid) * len(grid.columns) > MAX_TABLE_CELLS:
@@ -84,7 +92,7 @@ def _is_value(cell: str) -> bool:
 
 
 def _is_recognisable(grid: Grid, header: int) -> bool:
-    """Most cells must be values. Ones and zeros alone fill many tables that are about other things."""
+    """Most cells must be values. Ones and zeros alone also fill tables about other things."""
     cells = Counter(cell for column in grid.columns[1:] for cell in column[header + 1 :] if cell)
     if 2 * sum(n for cell, n in cells.items() if _is_value(cell)) <= cells.total():
         return False
@@ -158,7 +166,8 @@ def _check_cells(body: Grid, across: list[str], kept: list[int]) -> None:
     for row, (_, (_, *cells)) in enumerate(body.rows()):
         if body.widths[row] <= width or any(cells[width:]):
             found = body.widths[row] - 1
-            raise body.fault(row, f"this row has {found} values, but the header names {width}.")
+            values = f"{found} value{'s' * (found != 1)}"
+            raise body.fault(row, f"this row has {values}, but the header names {width}.")
         for at in kept:
             if cells[at] in EXCEL_ERRORS:
                 raise body.fault(row, excel_damage(cells[at]))

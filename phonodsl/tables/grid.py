@@ -9,6 +9,7 @@ from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.tables.files import Source, decode, name_of, read_bytes
 
 MAX_ROWS = 5_000_000
+MAX_COLUMNS = 20_000
 MAX_CELLS = 25_000_000
 
 EXCEL_ERRORS = frozenset(
@@ -73,7 +74,7 @@ def parse_grid(data: bytes, name: str, sheet: str | None = None) -> Grid:
     if is_workbook(data):
         from phonodsl.tables.workbooks import sheet_columns
 
-        columns = sheet_columns(data, name, sheet, MAX_CELLS)
+        columns = sheet_columns(data, name, sheet)
         height = len(columns[0]) if columns else 0
         return _trimmed(Grid(name, columns, range(1, height + 1), [len(columns)] * height))
     if sheet is not None:
@@ -130,6 +131,10 @@ def shown(cell: str) -> str:
 def _delimiter(text: str) -> str:
     """The delimiter on most lines. Commas come last, since decimals and notes hold them too."""
     sample = re.sub(r'"[^"\n\t]*"', "x", text[:_SAMPLE_CHARACTERS]).split("\n")
+    sample = [line for line in sample if line.strip()]
+    in_first = [mark for mark in "\t;," if sample and mark in sample[0].strip()]
+    if len(in_first) == 1 and all(in_first[0] in line for line in sample):
+        return in_first[0]
     tabs = sum("\t" in line.strip() for line in sample)
     semicolons, commas = (sum(mark in line for line in sample) for mark in ";,")
     if not tabs + semicolons + commas:
@@ -162,6 +167,11 @@ def _unquote(text: str, delimiter: str) -> str:
 
 def _columns(rows: list[str], widths: list[int], delimiter: str, name: str) -> list[list[str]]:
     width = max(widths)
+    if width > MAX_COLUMNS:
+        raise LimitError(
+            f"{name} has a line of {width:,} cells, more than the limit of {MAX_COLUMNS:,} "
+            "columns. Put each word on a line of its own."
+        )
     if width * len(rows) > MAX_CELLS:
         raise LimitError(
             f"{name} has {len(rows):,} lines of up to {width:,} cells, more than the limit of "

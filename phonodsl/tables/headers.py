@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse, islice
 
-from phonodsl.errors import PhonodslError
+from phonodsl.errors import PhonodslError, warn
 from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.tables.grid import Grid, shown
 from phonodsl.tables.numbers import is_missing, is_number
@@ -41,6 +42,8 @@ def word_table(grid: Grid, column: str | None = None) -> WordTable:
         _check_even(grid)
         names = _names([""] * len(grid.columns))
         return WordTable(grid, names, _named(grid, names, column) if column else 0, False)
+    if any(_could_be_entry(grid, row, sum(map(bool, grid.row(header)))) for row in range(header)):
+        warn(f"{grid.source}: passed over what is above the header on line {grid.lines[header]}.")
     return headed_table(grid.below(header), grid.row(header), column, grid.widths[header])
 
 
@@ -63,7 +66,7 @@ def headed_table(body: Grid, header: list[str], column: str | None, width: int) 
 
 def is_numeric(cells: Sequence[str]) -> bool:
     """Whether a column is meant as numbers: at least half of its first values are."""
-    sample = [cell for cell in list(filter(None, cells))[:_SAMPLE_ROWS] if not is_missing(cell)]
+    sample = list(islice(filterfalse(is_missing, cells), _SAMPLE_ROWS))
     return bool(sample) and 2 * sum(map(is_number, sample)) >= len(sample)
 
 
@@ -72,48 +75,57 @@ def _key(name: str) -> str:
 
 
 def _header_row(grid: Grid, column: str | None) -> int | None:
-    wanted = set(_KNOWN_NAMES - {"n"})
+    word_names = set(WORD_NAMES)
     if column and not str(column).isdecimal():
-        wanted.add(_key(column))
+        word_names.add(_key(str(column)))
     ranks = {}
     for row in range(min(len(grid), _MAX_TITLE_ROWS + 1)):
         cells = [_key(cell) for cell in grid.row(row) if cell]
-        known = wanted.intersection(cells)
-        if known and not _is_entry(grid, row, cells):
+        known = word_names.union(_KNOWN_NAMES - {"n"} if cells[1:] else ()).intersection(cells)
+        if len(known) > 1 or (known and not _is_entry(grid, row, cells, known)):
             ranks[row] = (len(known), len(cells), "form" in known)
     if ranks:
         return max(ranks, key=ranks.__getitem__)
     # Names that we don't know still give themselves away by standing above numbers.
     first = grid.row(0)
     above_numbers = any(
-        name and not is_missing(name) and not name.startswith("#") and is_numeric(cells[1:])
+        not is_missing(name) and not name.startswith("#") and is_numeric(cells[1:])
         for name, cells in zip(first[1:], grid.columns[1:], strict=True)
     )
-    return 0 if above_numbers and not any(map(is_number, first)) and " " not in first[0] else None
+    named = above_numbers and not any(map(is_number, first)) and not _is_segments(first[0])
+    return 0 if named else None
 
 
-def _is_entry(grid: Grid, row: int, cells: list[str]) -> bool:
-    """Whether a row with `word` or `form` in it is just that word, in a list of unspaced words."""
-    if len(cells) > 1 and all(map(is_number, cells[1:])):
+def _is_entry(grid: Grid, row: int, cells: list[str], known: set[str]) -> bool:
+    """Whether a row with one name in it has it as a word or a gloss: `word,20`, `k a,group`."""
+    if cells[1:] and (all(map(is_number, cells[1:])) or _is_segments(grid.columns[0][row])):
         return True
-    if row == 0 or len(_KNOWN_NAMES.intersection(cells)) > 1:
+    if row == 0 or not _could_be_entry(grid, row - 1, len(cells)):
         return False
-    set_apart = grid.lines[row] - grid.lines[0] > row
-    as_full = sum(map(bool, grid.row(row - 1))) >= len(cells)
-    if len(cells) > 1 and _key(grid.columns[0][row]) not in _KNOWN_NAMES:
-        return as_full  # The name is a gloss beside a word.
-    spaced = any(" " in cell for cell in grid.columns[0][:_SAMPLE_ROWS])
-    return as_full and not set_apart and not spaced
+    if cells[0] not in known:
+        return True
+    set_apart = grid.lines[row] - grid.lines[row - 1] > 1
+    return not set_apart and not any(" " in cell for cell in grid.columns[0][:_SAMPLE_ROWS])
+
+
+def _could_be_entry(grid: Grid, row: int, width: int) -> bool:
+    return sum(map(bool, grid.row(row))) >= width
+
+
+def _is_segments(cell: str) -> bool:
+    """Whether the cell is more like `b l ɪ k` than like `item number`."""
+    parts = cell.split()
+    return len(parts) > 1 and max(map(len, parts)) <= len("t͡ʃʰ")
 
 
 def _names(header: list[str]) -> list[str]:
     """A distinct name for each column. The names that phonodsl knows are put in lower case."""
-    names: dict[str, str] = {}
+    names: dict[str, None] = {}
     for number, cell in enumerate(tidy_forms(header), 1):
         name = _key(cell) if _key(cell) in _KNOWN_NAMES else cell or f"column{number}"
         while name in names:
             name = f"{name}_{number}"
-        names[name] = name
+        names[name] = None
     return list(names)
 
 

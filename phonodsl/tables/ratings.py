@@ -63,9 +63,11 @@ def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
             "Ratings need a column 'rating', or labels in a column 'group'."
         )
     values = np.full(len(forms), np.nan) if rated is None else _values(body, body.columns[rated])
-    rows_of: dict[str, list[int]] = {}
-    for row in range(len(forms)) if rated is None else np.flatnonzero(~np.isnan(values)).tolist():
-        rows_of.setdefault(forms[row], []).append(row)
+    kept = range(len(forms)) if rated is None else np.flatnonzero(~np.isnan(values)).tolist()
+    groups = [""] * len(forms) if grouped is None else _groups(body, forms, body.columns[grouped])
+    rows_of: dict[tuple[str, str], list[int]] = {}
+    for row in kept:
+        rows_of.setdefault((forms[row], groups[row]), []).append(row)
     items = list(rows_of.values())
 
     rows = np.concatenate(items)
@@ -73,21 +75,22 @@ def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
     sizes = (
         np.ones(len(rows)) if sized is None else _sizes(body, body.columns[sized], rows.tolist())
     )
-    totals = np.bincount(owners, sizes)
+    totals = np.bincount(owners, sizes).astype(float)
     # A row that is itself a mean of n responses weighs n.
-    means = np.bincount(owners, values[rows] * (sizes / totals[owners]))
+    means = np.bincount(owners, values[rows] * (sizes / totals[owners])).astype(float)
     columns = {
         name: [body.columns[at][item[0]] for item in items]
         for at, name in enumerate(table.names)
         if at not in (table.words, rated)
     }
     lines = [body.lines[item[0]] for item in items]
+    words = [form for form, _ in rows_of]
     return Ratings(
-        Corpus(list(rows_of), np.ones(len(items)), lines, columns, body.source, checksum),
+        Corpus(words, np.ones(len(items)), lines, columns, body.source, checksum),
         means,
         [values[item] for item in items],
         None if sized is None else totals,
-        None if grouped is None else _groups(body, body.columns[grouped], rows_of),
+        None if grouped is None else [group for _, group in rows_of],
     )
 
 
@@ -129,17 +132,18 @@ def _sizes(body: Grid, cells: list[str], rows: list[int]) -> Floats:
     return sizes[rows]
 
 
-def _groups(body: Grid, cells: list[str], rows_of: dict[str, list[int]]) -> list[str]:
-    groups = []
-    for form, rows in rows_of.items():
-        first, *others = [row for row in rows if cells[row]] or rows
-        for row in others:
-            if cells[row] != cells[first]:
-                raise body.fault(
-                    row,
-                    f"{shown(form)} is in the group {shown(cells[row])} here, but in "
-                    f"{shown(cells[first])} on line {body.lines[first]}. A word has one group; if "
-                    "these are groups of participants, rename the column.",
-                )
-        groups.append(cells[first])
+def _groups(body: Grid, forms: list[str], cells: list[str]) -> list[str]:
+    """Each row's group. A row that gives none takes the first that its word has."""
+    first: dict[str, str] = {}
+    for form, cell in zip(forms, cells, strict=True):
+        if cell:
+            first.setdefault(form, cell)
+    groups = [cell or first.get(form, "") for form, cell in zip(forms, cells, strict=True)]
+    for form, group, line in zip(forms, groups, body.lines, strict=True):
+        if group != first.get(form, ""):
+            warn(
+                f"{body.source}, line {line}: {shown(form)} is in the groups {shown(first[form])} "
+                f"and {shown(group)}. A word in several groups is a separate item in each."
+            )
+            break
     return groups

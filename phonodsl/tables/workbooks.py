@@ -5,24 +5,25 @@ import zipfile
 import zlib
 from io import BytesIO
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from phonodsl.errors import LimitError, PhonodslError, warn
 from phonodsl.tables.files import plain_text
 
 MAX_UNPACKED_BYTES = 300_000_000
+MAX_SHEET_CELLS = 10_000_000
 
 _UNREADABLE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
-def sheet_columns(data: bytes, name: str, sheet: str | None, max_cells: int) -> list[list[str]]:
+def sheet_columns(data: bytes, name: str, sheet: str | None) -> list[list[str]]:
     """The columns of the named sheet, or else of the first visible one that isn't empty."""
     try:
         if data.startswith(b"PK"):
-            data = _vetted(data, name, max_cells)
+            data = _vetted(data, name)
         workbook = CalamineWorkbook.from_filelike(BytesIO(data))
         title = _first(workbook, name) if sheet is None else _named(workbook, name, sheet)
-        rows = workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
+        rows = _sheet(workbook, title).to_python(skip_empty_area=False)
     except (*_UNREADABLE, OSError):
         raise PhonodslError(
             f"{name} is a binary file, but not a workbook that can be read. If it is one, it is "
@@ -31,7 +32,7 @@ def sheet_columns(data: bytes, name: str, sheet: str | None, max_cells: int) -> 
     return [list(map(_text, column)) for column in zip(*rows, strict=True)]
 
 
-def _vetted(data: bytes, name: str, max_cells: int) -> bytes:
+def _vetted(data: bytes, name: str) -> bytes:
     """The workbook, checked for size, with its error cells retyped as text.
 
     Calamine reads #NAME? as an empty cell, which in a feature table would silently mean 0. It
@@ -48,10 +49,10 @@ def _vetted(data: bytes, name: str, max_cells: int) -> bytes:
             content = original.read(member)
             if member.startswith("xl/worksheets/"):
                 content = content.replace(b' t="e"', b' t="str"')
-                if _area(content) > max_cells:
+                if _area(content) > MAX_SHEET_CELLS:
                     raise LimitError(
-                        f"A sheet of {name} spans more than the limit of {max_cells:,} cells. "
-                        "Delete the rows and columns that you don't need."
+                        f"A sheet of {name} spans more than the limit of {MAX_SHEET_CELLS:,} "
+                        "cells. Delete the rows and columns that you don't need."
                     )
             vetted.writestr(zipfile.ZipInfo(member), content)
     return copy.getvalue()
@@ -67,12 +68,15 @@ def _area(sheet: bytes) -> int:
     return height * sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
 
 
+def _sheet(workbook: CalamineWorkbook, title: str) -> CalamineSheet:
+    return workbook.get_sheet_by_name(title, load_merged_cells=False)
+
+
 def _first(workbook: CalamineWorkbook, name: str) -> str:
     filled = [
         sheet.name
         for sheet in workbook.sheets_metadata
-        if sheet.visible == SheetVisibleEnum.Visible
-        and workbook.get_sheet_by_name(sheet.name).height
+        if sheet.visible == SheetVisibleEnum.Visible and _sheet(workbook, sheet.name).height
     ]
     if not filled:
         raise PhonodslError(f"{name} is empty.")
