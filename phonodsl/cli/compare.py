@@ -135,7 +135,7 @@ def print_comparison(
 
 def _print_summary(summary: "Summary") -> None:
     from phonodsl.cli.output import print_table
-    from phonodsl.evaluation.summary import WIDTH
+    from phonodsl.evaluation.summary import WIDTH, narrowed
 
     def print_text(text: str) -> None:
         printable = "".join(each if each.isprintable() else " " for each in text)
@@ -143,7 +143,8 @@ def _print_summary(summary: "Summary") -> None:
 
     for title, table in summary.tables.items():
         print_text(title)
-        print_table(table, "table")
-        click.echo()
+        for part in narrowed(table):
+            print_table(part, "table")
+            click.echo()
     for note in summary.notes:
         print_text(note)

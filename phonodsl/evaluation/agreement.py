@@ -133,7 +133,7 @@ def _add_tuning(result: Result, tuning: _Tuning, ratings: Floats, rows: Ints) ->
     if result.group == ALL and result.has("pearson"):
         result.explain("with just two different penalties, every T gives the same r", "temperature")
         if tuning.temperature in (COLDEST, HOTTEST):
-            result.reasons["temperature"] = "this is the end of the range searched"
+            result.reasons["temperature"] = "the best T is at the end of the range searched"
 
 
 def _partial(scores: Floats, ratings: Floats, lengths: Floats) -> float:
@@ -181,7 +181,7 @@ def _separate(
             _explain(result, scores[name].values, "cohens_d")
             result.explain("scores don't vary within the good items or the bad", "cohens_d")
         if result.group == ALL:
-            result.explain("the model scores words, but accepts or rejects none", "accuracy")
+            result.explain("the model scores words without accepting or rejecting them", "accuracy")
             result.explain("the items are all good or all bad", *SEPARATIONS)
 
 

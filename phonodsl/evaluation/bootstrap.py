@@ -12,6 +12,8 @@ from phonodsl.phonology.arrays import Floats
 MAX_DRAWS = 1_000_000
 LEVEL = 95
 
+_DRAWS = {500: 10_000, 2_000: 2_000, 50_000: 1_000, math.inf: 200}
+
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -41,7 +43,7 @@ def default_draws(items: int) -> int:
     >>> [default_draws(items) for items in (60, 2_000, 20_000)]
     [10000, 2000, 1000]
     """
-    return 10_000 if items <= 500 else 2_000 if items <= 2_000 else 1_000
+    return next(draws for most, draws in _DRAWS.items() if items <= most)
 
 
 def estimates(

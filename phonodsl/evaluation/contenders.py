@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import phonodsl
 from phonodsl.errors import PhonodslError, warn
 from phonodsl.evaluation.onsets import onsets_of, unknown_symbols
 from phonodsl.language.editing import declarations_only, from_inventory
@@ -112,12 +111,15 @@ def trained(
     if taken := {"corpus", "features", "grammar", "kind", "unknown"} & chosen.keys():
         raise PhonodslError(f"{given} has no setting {min(taken)!r} of its own.")
     if given == "learn":
+        from phonodsl.models.learning import learn_to_the_end
+
         start = declarations_only(grammar.spec) if grammar else _bare(train, covering, onsets)
-        return phonodsl.learn(Grammar(start), train, unknown=unknown, **chosen)
+        return learn_to_the_end(Grammar(start), train, unknown=unknown, **chosen)
     if grammar is None and "extra_segments" not in chosen:
         extra = _extra_segments(train, infer_inventory(train), covering, onsets)
         chosen["extra_segments"] = " ".join(extra) or None
-    return train_backend(given, train, features=grammar, unknown=unknown, **{"seed": seed} | chosen)
+    chosen.setdefault("seed", seed)
+    return train_backend(given, train, features=grammar, unknown=unknown, **chosen)
 
 
 def _grammar(

@@ -139,7 +139,7 @@ def _without(grammar: Grammar, at: int, train: Words | None, normalised: bool) -
 
 
 def _figures(study: Study, entry: Entry, grammar: Grammar, train: Words | None) -> dict[str, float]:
-    figures = {}
+    figures: dict[str, float] = {}
     if items := study.items:
         scores = study.predict(grammar, study.predictions[entry.name].words).scores
         if items.rated:

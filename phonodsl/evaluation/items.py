@@ -42,7 +42,7 @@ class Items:
     @cached_property
     def subsets(self) -> dict[str, Ints]:
         """The positions of all the items, then those of each section."""
-        subsets = {ALL: np.arange(len(self.forms))}
+        subsets: dict[str, Ints] = {ALL: np.arange(len(self.forms))}
         for name, rows in positions(self.sections).items():
             if name:
                 subsets[f"{ALL} (group)" if name == ALL else name] = rows

@@ -88,7 +88,7 @@ def _information(study: Study, entry: Entry, result: Result) -> None:
     rivals = (other for other in study.entries if other.train and other.model.parameters)
     frequency = entry.model.provenance.get("frequency")
     if any(rival.model.provenance.get("frequency") != frequency for rival in rivals):
-        reason = f"with frequency {frequency}; to compare models on these, give --frequency"
+        reason = f"on its own frequency scheme, {frequency}; --frequency makes these comparable"
         result.reasons |= dict.fromkeys(("train_logprob", "aic", "bic"), reason)
 
 
@@ -116,7 +116,7 @@ def _cross_validate(study: Study, results: Mapping[str, Result], k: int) -> None
             _note_impossible(result, "cv_logprob", scores, words)
             result.figures["cv_logprob"] = float(np.average(scores, weights=words.counts))
     for result in results.values():
-        result.explain("only a model trained here is cross-validated (see --refit)", "cv_logprob")
+        result.explain("not trained here, so not cross-validated; see --refit", "cv_logprob")
 
 
 def _part(corpus: Corpus, words: Words) -> Corpus:
@@ -140,5 +140,5 @@ def _without_probabilities(model: Model) -> str:
     if model.kind not in ("maxent", "categorical"):
         return f"a model of kind {model.kind} gives no probabilities"
     if model.longest is None:
-        return "the grammar gives no probabilities until it is fitted (see --train and --refit)"
+        return "the grammar gives no probabilities until it is fitted; see --train and --refit"
     return "the grammar is too large to normalise"

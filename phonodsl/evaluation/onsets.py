@@ -1,11 +1,12 @@
 """Whole words meeting a model of onsets: cut them if told to, and never score them silently."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError, PhonodslWarning, warn
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
 from phonodsl.phonology.corpus import Corpus
@@ -17,6 +18,7 @@ from phonodsl.phonology.words import EMPTY_WORD, Words
 LONGEST_ONSET = 4
 """A model whose training forms were no longer than this may be a model of onsets."""
 
+_SAMPLE = 2_000
 _WAY_OUT = "To score just their onsets, use --onsets; or name a column of onsets with --column."
 
 
@@ -38,7 +40,9 @@ def share_with_vowels(corpus: Corpus, inventory: Inventory) -> float:
 def may_model_onsets(model: Model, train: Corpus | None) -> bool:
     """Whether nothing shows it to be a model of whole words. `train` is its corpus, if known."""
     if train is not None:
-        return share_with_vowels(train, model.inventory) < 0.5
+        step = len(train) // _SAMPLE + 1
+        sample = Corpus(train.forms[::step], train.counts[::step], train.lines[::step])
+        return share_with_vowels(sample, model.inventory) < 0.5
     return not vowels_of(model.inventory) or (model.longest or 0) <= LONGEST_ONSET
 
 
@@ -77,4 +81,6 @@ def _split(corpus: Corpus, inventory: Inventory) -> tuple[Words, Inventory, Segm
     extra = unknown_symbols(corpus.forms, inventory)
     widened = Inventory((*inventory.segments, *extra), aliases=inventory.aliases)
     vowels = vowels_of(inventory) | (vowels_of(widened) - inventory.everything)
-    return encode(corpus, widened), widened, vowels
+    # Scoring gives the same warnings later, where they apply.
+    with warnings.catch_warnings(action="ignore", category=PhonodslWarning):
+        return encode(corpus, widened), widened, vowels

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.arrays import Bools, Floats
 
 _CLEARANCE = 2.8
 _GAPS = (3.6, 8, 14, 22, 32)
@@ -32,7 +32,7 @@ def place_labels(
     placed: dict[int, tuple[Floats, Floats | None]] = {}
     waiting = list(sizes)
     # The first few, which matter most, may go far out before the others take the room.
-    rounds = [(at, _GAPS) for at in waiting[:10]]
+    rounds: list[tuple[int, tuple[float, ...]]] = [(at, _GAPS) for at in waiting[:10]]
     rounds += [(at, (gap,)) for gap in _GAPS for at in waiting[10:]]
     for at, gaps in rounds:
         half = np.array(sizes[at]) / 2
@@ -57,5 +57,5 @@ def place_labels(
     return placed
 
 
-def _overlap(spots: Floats, half: Floats, centres: Floats, halves: Floats) -> Floats:
+def _overlap(spots: Floats, half: Floats, centres: Floats, halves: Floats) -> Bools:
     return (np.abs(spots[:, None] - centres) < half + halves).all(axis=2)

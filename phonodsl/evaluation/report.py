@@ -15,7 +15,7 @@ from phonodsl.evaluation import diagnosis
 from phonodsl.evaluation.bootstrap import default_draws
 from phonodsl.evaluation.items import ALL
 from phonodsl.evaluation.results import Result, results_table, table_of
-from phonodsl.evaluation.study import Entry, Study
+from phonodsl.evaluation.study import Study
 from phonodsl.evaluation.summary import Summary, name_of, summarise
 from phonodsl.exchange.blocks import text_of
 from phonodsl.exchange.html import tables_html
@@ -87,11 +87,8 @@ def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> 
     if losses is not None:
         yield _Section("What each constraint adds", tables=_by_model(losses))
     yield from _diffs(grammars)
-    models = table_of(("model", "kind", "settings", "SHA-256"), map(_model_row, study.entries))
-    yield _Section(
-        "Settings and checksums",
-        tables={"Models": models, "Data": _data(study), "Options": _options(study, results)},
-    )
+    tables = {"Models": _models(study), "Options": _options(study, results)}
+    yield _Section("Settings and checksums", tables=tables | {"Checksums": _checksums(study)})
 
 
 def _diffs(grammars: Mapping[str, Grammar]) -> Iterator[_Section]:
@@ -140,21 +137,27 @@ def _constraints(grammar: Grammar) -> Table:
     return _filled(table)
 
 
-def _model_row(entry: Entry) -> tuple[str, str, str, str]:
-    """The checksum is that of the model's file as it was given, or else of a grammar's text."""
-    model, source = entry.model, entry.contender.source
-    content = str(model).encode() if isinstance(model, Grammar) else b""
-    if source and (path := locate(source)).is_file():
-        content = read_bytes(path)
-    settings = ", ".join(f"{k}={v}" for k, v in model.provenance.items() if v not in (None, ""))
-    return entry.name, model.kind, settings, hashlib.sha256(content).hexdigest() if content else ""
+def _models(study: Study) -> Table:
+    rows = []
+    for entry in study.entries:
+        given = entry.model.provenance.items()
+        settings = ", ".join(f"{name} {value}" for name, value in given if value not in (None, ""))
+        rows.append((entry.name, entry.model.kind, settings))
+    return table_of(("model", "kind", "training"), rows)
 
 
-def _data(study: Study) -> Table:
-    corpora = {"ratings": study.ratings and study.ratings.items}
+def _checksums(study: Study) -> Table:
+    """Those of the files as they were given; a grammar with no file has that of its text."""
+    corpora = {"ratings": study.ratings.items if study.ratings else None}
     corpora |= {"held out": study.heldout, "training": study.train}
-    rows = ((use, name_of(c), len(c), c.sha256) for use, c in corpora.items() if c is not None)
-    return table_of(("use", "file", "words", "SHA-256"), rows)
+    rows = [(use, name_of(each), each.sha256) for use, each in corpora.items() if each is not None]
+    for entry in study.entries:
+        source = entry.contender.source
+        if source and (path := locate(source)).is_file():
+            rows.append((entry.name, path.name, hashlib.sha256(read_bytes(path)).hexdigest()))
+        elif isinstance(entry.model, Grammar):
+            rows.append((entry.name, "", hashlib.sha256(str(entry.model).encode()).hexdigest()))
+    return table_of(("what", "file", "SHA-256"), rows)
 
 
 def _options(study: Study, results: Sequence[Result]) -> Table:

@@ -59,12 +59,12 @@ class Result:
                 self.reasons.setdefault(name, reason)
 
     def notes(self, titles: Mapping[str, str] | None = None) -> list[str]:
-        """Each reason once, after the figures it applies to: just those with `titles`, if given."""
+        """Each reason once, with the figures it applies to: just those with `titles`, if given."""
         subjects: dict[str, list[str]] = {}
         for name, reason in self.reasons.items():
             if titles is None or name in titles:
                 subjects.setdefault(reason, []).append(titles[name] if titles else name)
-        return [f"{', '.join(names)}: {reason}" for reason, names in subjects.items()]
+        return [f"{reason} ({', '.join(names)})" for reason, names in subjects.items()]
 
 
 def results_table(results: Sequence[Result]) -> Table:

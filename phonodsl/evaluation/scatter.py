@@ -1,6 +1,8 @@
 """One model's predictions against the ratings."""
 
 import math
+import re
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,7 +15,7 @@ from phonodsl.evaluation.diagnosis import fitted_ratings
 from phonodsl.evaluation.items import Items, positions
 from phonodsl.evaluation.placement import place_labels
 from phonodsl.evaluation.results import Result
-from phonodsl.evaluation.study import Prediction
+from phonodsl.evaluation.study import SCORES, Prediction
 from phonodsl.phonology.arrays import Floats, Ints
 
 _WIDTH, _HEIGHT = 300, 270
@@ -22,6 +24,8 @@ _LABEL_SIZE = 6
 _LABEL_ALL_UP_TO = 150
 _LABELS_OTHERWISE = 20
 _DRAWN_AS_SHAPES = 1_000
+
+Groups = dict[str, tuple[Ints, str, str]]
 
 
 def scatter(items: Items, prediction: Prediction, result: Result) -> Figure:
@@ -39,7 +43,7 @@ def scatter(items: Items, prediction: Prediction, result: Result) -> Figure:
     expected = fitted_ratings(prediction.scores, y)
     if result.has("pearson"):
         ends = [x.argmin(), x.argmax()]
-        axes.plot(x[ends], expected[ends], color=canvas.GREY, lw=0.6, ls=(0, (4, 3)), zorder=0)
+        axes.plot(x[ends], expected[ends], color="#ccc", lw=0.8, zorder=0)
     axes.set(xlim=_limits(x), ylim=_limits(y), xlabel=axis_title(prediction), ylabel="rating")
     axes.set_title(canvas.shortened(result.model, _WIDTH - 40, 9.5), pad=19)
     axes.text(0, 1 + 6 / _HEIGHT, _correlations(result), transform=axes.transAxes, color="#444")
@@ -47,9 +51,6 @@ def scatter(items: Items, prediction: Prediction, result: Result) -> Figure:
     _label(axes, items, x, order if len(x) <= _LABEL_ALL_UP_TO else order[:_LABELS_OTHERWISE])
     add_legend(figure, groups)
     return figure
-
-
-Groups = dict[str, tuple[Ints, str, str]]
 
 
 def coloured_groups(items: Items) -> Groups:
@@ -86,7 +87,7 @@ def plottable(scores: Floats) -> Floats:
 
 
 def axis_title(prediction: Prediction) -> str:
-    negated = prediction.column in ("penalty", "adjusted_penalty", "perplexity")
+    negated = SCORES[prediction.column] < 0
     infinite = bool(np.isinf(prediction.scores).any())
     return "−" * negated + prediction.column + " (−∞ at far left)" * infinite
 
@@ -110,6 +111,17 @@ def _correlations(result: Result) -> str:
     return ",  ".join([*parts, f"n = {result.n:,}"]).replace("-", "−")
 
 
+def _compact(forms: Sequence[str]) -> Sequence[str]:
+    """Without spaces, unless the transcription needs them.
+
+    >>> _compact(["b l ɪ k", "t͡ʃ a"]), _compact(["SH R", "B L"])
+    (['blɪk', 't͡ʃa'], ['SH R', 'B L'])
+    """
+    if re.search("[A-Za-z][A-Za-z0-9]", " ".join(forms)):
+        return forms
+    return [form.replace(" ", "") for form in forms]
+
+
 def _label(axes: Axes, items: Items, x: Floats, order: Ints) -> None:
     """Label the items in this order, where there is room. Those at one spot share a label."""
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
@@ -119,9 +131,9 @@ def _label(axes: Axes, items: Items, x: Floats, order: Ints) -> None:
     spots: dict[tuple[float, ...], list[int]] = {}
     for at in order.tolist():
         spots.setdefault(tuple(points[at].round()), []).append(at)
-    texts = {}
+    texts, spelled = {}, _compact(items.forms)
     for first, *others in spots.values():
-        forms = [canvas.shortened(items.forms[at], 70, _LABEL_SIZE) for at in (first, *others)]
+        forms = [canvas.shortened(spelled[at], 70, _LABEL_SIZE) for at in (first, *others)]
         texts[first] = ", ".join(forms) if len(forms) <= 3 else f"{forms[0]} +{len(others)}"
     sizes = {
         at: (canvas.text_width(text, _LABEL_SIZE), 1.2 * _LABEL_SIZE) for at, text in texts.items()

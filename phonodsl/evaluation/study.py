@@ -5,7 +5,7 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral, Real
 from pathlib import PurePath
@@ -153,7 +153,7 @@ class Study:
         """The contender, trained on the training corpus or on a part of it."""
         options = self.options
         whole = None if corpus is self.train else self.train
-        tested = (self.ratings and self.ratings.items, self.heldout, whole)
+        tested = (self.ratings.items if self.ratings else None, self.heldout, whole)
         return trained(
             contender,
             corpus,
@@ -218,9 +218,11 @@ class Study:
             corpus = onsets_of(corpus, inventory)
         else:
             check_whole_words(entry.name, entry.model, entry.train, corpus)
-        if len(self.entries) > 1:
-            corpus = replace(corpus, source=f"{corpus.source}, scored by {entry.name}")
-        return encode(corpus, inventory, self.options.unknown)
+        try:
+            return encode(corpus, inventory, self.options.unknown)
+        except PhonodslError as error:
+            whose = f"\nThe model is {entry.name}." * (len(self.entries) > 1)
+            raise type(error)(f"{error}{whose}") from None
 
 
 def _named(models: Models) -> dict[str, Contender]:

@@ -41,19 +41,26 @@ def summarise(study: Study, results: Sequence[Result]) -> Summary:
     tables: dict[str, Table] = {}
     reasons: dict[tuple[str, str], list[str]] = {}
     shown: set[str] = set()
+    overall = {each.model: each for each in results if each.group == ALL}
     for title, rows, names in _blocks(study, results):
         names = [name for name in names if any(each.has(name) for each in rows) or _due(name, rows)]
-        for number, table in enumerate(_narrow_tables(rows, names)):
-            tables[f"{title} ({number + 1})" if number else title] = table
+        if names:
+            tables[title] = _keys(rows) | {TITLES[name]: _cells(rows, name) for name in names}
         shown.update(names)
+        titles = {name: TITLES[name] for name in names}
         for result in rows:
-            where = "" if result.group == ALL else f" in {result.group}"
-            for note in result.notes({name: TITLES[name] for name in names}):
+            # What is said of all the items need not be said again of each group.
+            said = {} if result.group == ALL else overall[result.model].reasons
+            fresh = {
+                n: title for n, title in titles.items() if result.reasons.get(n) != said.get(n)
+            }
+            for note in result.notes(fresh):
+                where = "" if result.group == ALL else f" in group {result.group}"
                 reasons.setdefault((where, note), []).append(result.model)
     notes = [
-        *_verdicts([each for each in results if each.group == ALL]),
+        *_verdicts(list(overall.values())),
         *_legend(study, results, shown),
-        *(f"For {', '.join(models)}{where}, {note}." for (where, note), models in reasons.items()),
+        *(f"{_listed(models)}{where}: {note}." for (where, note), models in reasons.items()),
     ]
     return Summary(tables, notes)
 
@@ -84,37 +91,35 @@ def _blocks(
         else:
             title = f"Telling {versus}, over" if items.labelled else "The predictions for the"
             yield f"{title} {source}", overall, SEPARATIONS + shape
-            yield "Within each group", grouped, (*SEPARATIONS, "mean")
+            mixed = any(each.has("auc") for each in grouped)
+            yield "Within each group", grouped, SEPARATIONS if mixed else ("accuracy", "mean")
     if study.heldout is not None or study.options.folds or not study.items:
         yield "Mean log probability of a word", overall, _LIKELIHOODS
 
 
-def _narrow_tables(rows: Sequence[Result], names: Sequence[str]) -> Iterator[Table]:
-    """The columns in as few tables as fit the width. Tuned figures stay beside Pearson's r."""
-    if not names:
-        return
-    keys: Table = {"model": [each.model for each in rows]}
-    if rows[0].group != ALL:
-        opens = [not at or rows[at - 1].group != each.group for at, each in enumerate(rows)]
-        keys = {
-            "group": [each.group * first for each, first in zip(rows, opens, strict=True)],
-            "n": _padded([f"{each.n:,}" * first for each, first in zip(rows, opens, strict=True)]),
-        } | keys
-    columns: Table = {TITLES[name]: _cells(rows, name) for name in names}
-    beside = [TITLES[name] for name in ("pearson", *_TUNED) if name in names]
-    if _width(keys | columns) > WIDTH:
-        columns = {title: columns[title] for title in beside} | columns
-    table = dict(keys)
-    for title, cells in columns.items():
-        if (
-            len(table) > len(keys)
-            and title not in beside
-            and _width(table | {title: cells}) > WIDTH
-        ):
-            yield table
-            table = dict(keys)
-        table[title] = cells
-    yield table
+def _keys(rows: Sequence[Result]) -> Table:
+    """The model, after the group and its size where a group begins."""
+    models: Table = {"model": [each.model for each in rows]}
+    if rows[0].group == ALL:
+        return models
+    opening = [each if each.model == rows[0].model else None for each in rows]
+    groups = [each.group if each else "" for each in opening]
+    return {"group": groups, "n": _padded([f"{e.n:,}" if e else "" for e in opening]), **models}
+
+
+def narrowed(table: Table) -> Iterator[Table]:
+    """A summary's table in as few parts as fit a terminal. Tuned figures stay with Pearson's r."""
+    keys = {title: table[title] for title in ("group", "n", "model") if title in table}
+    part = dict(keys)
+    if _width(table) > WIDTH:
+        together = (TITLES[name] for name in ("pearson", *_TUNED))
+        part |= {title: table[title] for title in together if title in table}
+    for title in [title for title in table if title not in part]:
+        if len(part) > len(keys) and _width(part | {title: table[title]}) > WIDTH:
+            yield part
+            part = dict(keys)
+        part[title] = table[title]
+    yield part
 
 
 def _width(table: Table) -> int:
@@ -179,7 +184,7 @@ def _legend(study: Study, results: Sequence[Result], shown: set[str]) -> Iterato
     if "pearson_tuned" in shown:
         yield "Tuned r fits the temperature T to these same ratings; CV r fits it to other folds."
     if "accuracy" in shown and any(each.model.kind == "maxent" for each in study.entries):
-        yield f"For accuracy, MaxEnt accepts a word if e^-h is above {options.threshold:g}."
+        yield f"For accuracy, a grammar accepts a word if maxent is above {options.threshold:g}."
     if "gradience" in shown:
         yield "Gradience is the share of predictions in the middle 80% of their range."
     if cut := [each.name for each in study.entries if each.onsets]:
