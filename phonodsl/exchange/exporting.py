@@ -42,7 +42,7 @@ def export(
     or `html` is for pasting into a document. See docs/sharing.md.
 
     >>> from phonodsl.language.reader import parse
-    >>> export(parse("inventory p a \\n *p p weight 2"), "otsoft", words=["p a", "p p"]).split("\\n")
+    >>> export(parse("inventory p a \\n *p p"), "otsoft", words=["p a", "p p"]).split("\\n")
     ['\\t\\t\\t*p p', '\\t\\t\\t*p p', 'word\\tp a\\t1\\t0', '\\tp p\\t1\\t1', '']
     """
     _check_options(to, part, words is not None, fragment)

@@ -9,8 +9,8 @@ _LINE_WIDTH = 44.0
 """In ems: A4 or letter paper with margins of an inch, at 10 points."""
 
 _MOST_ROWS_UNBROKEN = 10
-_COLUMN_GAPS = {"plain": 1.2, "chart": 0.6, "tableau": 1.2}
-_TURNED_WIDTH = 1.1
+_COLUMN_GAPS = {"plain": 1.2, "chart": 0.4, "tableau": 1.2}
+_TURNED_WIDTH = 1.0
 
 _NEEDS = r"""% Needs XeLaTeX or LuaLaTeX, a font with IPA, and
 % \usepackage{array, booktabs, graphicx, longtable}"""
@@ -32,18 +32,26 @@ _OPENING = r"""% !TEX program = xelatex
 \begin{document}
 % To paste into a paper: the packages and a font from above, and what follows."""
 
+_HEADING = r"""
+% A heading that is not left alone at the foot of a page.
+\providecommand{\phonheading}[1]{\par\penalty0
+  \ifdim\dimexpr\pagegoal-\pagetotal\relax<12\baselineskip\newpage\fi\subsection*{#1}}"""
+
 _Column = list[Set]
 """A heading, then the cells."""
 
 
 def page_latex(page: Page, *, fragment: bool = False) -> str:
-    parts = [_NEEDS if fragment else _OPENING, MACROS]
+    parts = [
+        _NEEDS if fragment else _OPENING,
+        MACROS + _HEADING * any(block.title for block in page.blocks),
+    ]
     if page.title:
         parts.append(rf"\section*{{{escaped(page.title).tex}}}")
     parts += [rf"\noindent {escaped(credit).tex}" for credit in page.credits]
     for block in page.blocks:
         if block.title:
-            parts.append(rf"\subsection*{{{escaped(block.title).tex}}}")
+            parts.append(rf"\phonheading{{{escaped(block.title).tex}}}")
         parts += _tables(block)
     if page.note:
         parts.append(rf"\noindent {escaped(page.note).tex}")
@@ -57,13 +65,12 @@ def _tables(block: Block) -> Iterator[str]:
     columns = [list(map(typeset, cells)) for cells in zip(block.header, *block.rows, strict=True)]
     if block.style == "chart":
         for column in columns[1:]:
-            column[0] = Set(rf"\rotatebox{{90}}{{\strut {column[0].tex}}}", _TURNED_WIDTH)
+            column[0] = Set(rf"\rotatebox{{90}}{{\vphantom{{lp}}{column[0].tex}}}", _TURNED_WIDTH)
     gap = _COLUMN_GAPS[block.style]
     widths = [max(cell.width for cell in column) + gap for column in columns]
+    long = len(block.rows) > _MOST_ROWS_UNBROKEN
     for chosen in [list(range(len(columns)))] if block.style == "plain" else _cut(widths):
-        specifiers = _specifiers(
-            [block.align[at] for at in chosen], [widths[at] for at in chosen], gap
-        )
+        specifiers = _specifiers([(block.align[at], widths[at]) for at in chosen], gap, fixed=long)
         yield _table(block, [columns[at] for at in chosen], specifiers)
 
 
@@ -72,23 +79,30 @@ def _cut(widths: list[float]) -> Iterator[list[int]]:
     chosen = [0]
     for at in range(1, len(widths)):
         if len(chosen) > 1 and sum(widths[each] for each in chosen) + widths[at] > _LINE_WIDTH:
+            # The last column is not left by itself.
+            carried = [chosen.pop()] if at == len(widths) - 1 and len(chosen) > 3 else []
             yield chosen
-            chosen = [0]
+            chosen = [0, *carried]
         chosen.append(at)
     yield chosen
 
 
-def _specifiers(aligns: list[str], widths: list[float], gap: float) -> list[str]:
-    """Each column as wide as it needs, but that the widest wrap to share what is left."""
-    room, count = _LINE_WIDTH, len(widths)
-    specifiers = list(aligns)
-    for at in sorted(range(count), key=widths.__getitem__):
+def _specifiers(columns: list[tuple[str, float]], gap: float, *, fixed: bool) -> list[str]:
+    """Each column as wide as it needs, but that the widest wrap to share what is left.
+
+    A `longtable` needs `fixed` widths, or its headings miss their columns on a first run.
+    """
+    room, count = _LINE_WIDTH, len(columns)
+    specifiers = {}
+    for at, (align, width) in sorted(enumerate(columns), key=lambda each: each[1][1]):
         share = room / count
-        if widths[at] > share:
-            width = rf"\dimexpr{share / _LINE_WIDTH:.3f}\linewidth-{gap:g}em\relax"
-            specifiers[at] = rf">{{\raggedright\arraybackslash}}p{{{width}}}"
-        room, count = room - min(share, widths[at]), count - 1
-    return specifiers
+        if width > share:
+            length = rf"\dimexpr{share / _LINE_WIDTH:.3f}\linewidth-{gap:g}em\relax"
+            specifiers[at] = rf">{{\raggedright\arraybackslash}}p{{{length}}}"
+        else:
+            specifiers[at] = f"w{{{align}}}{{{width - gap:.1f}em}}" if fixed else align
+        room, count = room - min(share, width), count - 1
+    return [specifiers[at] for at in range(len(columns))]
 
 
 def _table(block: Block, columns: list[_Column], specifiers: list[str]) -> str:

@@ -34,7 +34,7 @@ _ESCAPES = {
 _TRANSLATION = str.maketrans(_ESCAPES)
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥", "==": "="}
 _MOST_STACKED = 8
-_EM_PER_CHARACTER = 0.56
+_EM_PER_CHARACTER = 0.51
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ def escaped(text: str) -> Set:
     """
     text = text_of(text)
     tex = re.sub(r"([-,])(?=\1)", r"\1\\kern0pt", text.translate(_TRANSLATION))
-    capitals = sum(map(str.isupper, text))
-    return Set(tex, (display_width(text) + capitals / 3) * _EM_PER_CHARACTER)
+    wide = sum(letter.isupper() or letter in "mw+−<>=#%@→" for letter in text)
+    return Set(tex, (display_width(text) + wide / 2) * _EM_PER_CHARACTER)
 
 
 def typeset(cell: Cell) -> Set:
@@ -94,7 +94,7 @@ def _node(node: Node) -> Set:
         case "ban":
             return _joined(["*", parts[0]], "")
         case "rule":
-            context = ["/", parts[2]] if parts[2:] else []
+            context = [escaped("/"), parts[2]] if parts[2:] else []
             return _joined([parts[0], "→", parts[1], *context])
         case "requirement":
             return _joined([_keyword("require"), *parts])

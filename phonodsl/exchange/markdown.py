@@ -40,7 +40,7 @@ def _cell(cell: Cell) -> str:
         )
     text = text_of(cell)
     # Dialects disagree on these inside a table's code spans.
-    if isinstance(cell, Notation) and not re.search("[`|<]", text):
+    if isinstance(cell, Notation) and not re.search(r"[`|]|<[^\s=]", text):
         return f"`{text}`"
     return _escaped(text)
 

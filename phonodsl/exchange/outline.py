@@ -73,7 +73,13 @@ def _segments(inventory: Inventory) -> Block:
         for segment, values in zip(inventory.segments, inventory.values, strict=True)
     ]
     align = "l" + "c" * len(inventory.features)
-    return Block("Features", ["", *inventory.features], rows, align, "chart")
+    return Block(
+        "Features",
+        ["", *(name.replace("_", " ") for name in inventory.features)],
+        rows,
+        align,
+        "chart",
+    )
 
 
 def _definitions(spec: Specification) -> Iterator[list[Cell]]:

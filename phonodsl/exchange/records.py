@@ -117,7 +117,7 @@ def _pattern(pattern: Pattern, inventory: Inventory) -> dict[str, Any]:
 
 
 def _laid_out(value: Any, depth: int = 0) -> str:
-    """A line for each segment and constraint, where full indenting would give one to each symbol."""
+    """A line for each segment and constraint, where `indent` would give one to each symbol."""
     if depth == 2 or not value or not isinstance(value, dict | list):
         return json.dumps(value, ensure_ascii=False)
     indent = "\n" + "  " * (depth + 1)

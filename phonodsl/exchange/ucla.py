@@ -85,8 +85,8 @@ def _check_names(spec: Specification) -> None:
     runnable = [name for name in (*inventory.segments, *names) if guard_formula(name) != name]
     if any(len(name) > 1 for name in runnable):
         warn(
-            f"The learner needs {listed(runnable)} exactly as written, but a spreadsheet would take "
-            "that for a formula. Open these files only in a text editor."
+            f"The learner needs {listed(runnable)} exactly as written, but a spreadsheet would "
+            "take that for a formula. Open these files only in a text editor."
         )
 
 
@@ -135,7 +135,7 @@ def _values(bundle: Bundle) -> str:
 
 
 def _projection(tier: Tier, bundle: Bundle, grams: list[list[str]], inventory: Inventory) -> str:
-    """A projection shows only the features it lists, so those that its constraints use are added."""
+    """A projection shows only the features it lists, so those of its constraints are added."""
     needed = {
         value[1:] for gram in grams for each in gram for value in each.strip("[^]").split(",")
     }
