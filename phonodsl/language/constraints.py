@@ -145,11 +145,8 @@ def _context(resolver: Resolver, rule: Node) -> tuple[list[Node], list[Node]]:
             hint = "mark the target's place, as in `/ # _` or `/ _ V`"
             raise fault(rule.children[2], "this context has no `_`", hint)
         return elements, []
-    # The blank is often typed as `__` or `___`.
-    start = end = kinds.index("FOCUS")
-    while kinds[end + 1 : end + 2] == ["FOCUS"] and elements[end].end == elements[end + 1].start:
-        end += 1
-    return elements[:start], elements[end + 1 :]
+    focus = kinds.index("FOCUS")
+    return elements[:focus], elements[focus + 1 :]
 
 
 def _check_variables(term: Term, report: Report) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from phonodsl.language.formatter import format_text
 from phonodsl.language.reader import parse, parse_constraint, parse_set
 from phonodsl.phonology.patterns import Boundary, Chain, Choice, OneOf
 from tests.language.sample import GRAMMAR, violations
@@ -94,6 +95,7 @@ def test_violations(text, counts):
     constraint = parse_constraint(GRAMMAR, text)
     assert {word: violations(constraint, word) for word in counts} == counts
     assert parse(GRAMMAR.text + text).constraints == (constraint,)
+    assert parse_constraint(GRAMMAR, format_text(text)) == constraint
 
 
 def test_alternative_segments_are_one_set():
