@@ -14,6 +14,7 @@ _MODULES = {
     "Density": "models.estimators",
     "Grammar": "models.grammar",
     "Gross": "models.estimators",
+    "Learner": "models.estimators",
     "LimitError": "errors",
     "MaxEnt": "models.estimators",
     "Model": "models.model",

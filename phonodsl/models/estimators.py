@@ -7,7 +7,7 @@
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from inspect import signature
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -17,14 +17,18 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
 from phonodsl.errors import PhonodslError
+from phonodsl.induction.settings import Settings
+from phonodsl.language.editing import from_inventory
 from phonodsl.models.backends.kinds import KINDS
 from phonodsl.models.grammar import Grammar
+from phonodsl.models.learning import learn_to_the_end
 from phonodsl.models.loading import load_grammar
 from phonodsl.models.model import Model
 from phonodsl.models.training import train
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, infer_inventory
+from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import WordSource, as_corpus
 
@@ -93,8 +97,24 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         raise NotImplementedError
 
     def _model_for(self, heldout: Corpus) -> Model:
-        """The model to judge on these words."""
-        return self.model_
+        """The model to judge on these words.
+
+        With no inventory given, a segment may fall wholly in the held-out fold. That is an accident
+        of the split, and leaving its words out would flatter the model. So the same words are
+        learned again, as if the segment had been declared.
+        """
+        known = self.model_.inventory.everything
+        if not self._declaring(sorted(known)):
+            return self.model_
+        segments = known | infer_inventory(as_corpus([*self.corpus_, *heldout])).everything
+        if segments == known:
+            return self.model_
+        settings = self.get_params(deep=False) | self._declaring(sorted(segments))
+        return self._train(self.corpus_, **settings)
+
+    def _declaring(self, segments: list[str]) -> dict[str, Any]:
+        """The settings that declare these segments, or none if the user gave an inventory."""
+        return {}
 
 
 def _counted(words: WordSource, counts: Any) -> Corpus:
@@ -140,6 +160,21 @@ class MaxEnt(Estimator):
         return load_grammar(settings.pop("grammar")).fit(corpus, **settings)
 
 
+@_taking(asdict(Settings()) | _keyword_defaults(learn_to_the_end), first="grammar")
+class Learner(Estimator):
+    """Learns constraints as `learn` does, from a grammar's features or over bare segments."""
+
+    grammar: Any = None
+
+    def _train(self, corpus: Corpus, **settings: Any) -> Model:
+        return learn_to_the_end(settings.pop("grammar"), corpus, **settings)
+
+    def _declaring(self, segments: list[str]) -> dict[str, Any]:
+        if self.grammar is not None:
+            return {}
+        return {"grammar": Grammar(from_inventory(Inventory(tuple(segments))))}
+
+
 class _BackendEstimator(Estimator):
     kind: ClassVar[str]
     features: Any
@@ -156,20 +191,8 @@ class _BackendEstimator(Estimator):
     def _train(self, corpus: Corpus, **settings: Any) -> Model:
         return train(self.kind, corpus, **settings)
 
-    def _model_for(self, heldout: Corpus) -> Model:
-        """With no inventory given, a segment may fall wholly in the held-out fold.
-
-        That is an accident of the split, and leaving its words out would flatter the model. So
-        the same words are learned again, as if the segment had been declared.
-        """
-        if self.features is not None:
-            return self.model_
-        both = as_corpus([*self.corpus_, *heldout])
-        segments = infer_inventory(both).everything | self.model_.inventory.everything
-        if segments == self.model_.inventory.everything:
-            return self.model_
-        widened = self.get_params(deep=False) | {"extra_segments": " ".join(sorted(segments))}
-        return self._train(self.corpus_, **widened)
+    def _declaring(self, segments: list[str]) -> dict[str, Any]:
+        return {"extra_segments": " ".join(segments)} if self.features is None else {}
 
 
 class Gross(_BackendEstimator, kind="gross"):

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
-from phonodsl.errors import PhonodslError
+from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.models.model import Model
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.tables.files import write_file
+from phonodsl.tables.files import MAX_FILE_BYTES, write_file
 from phonodsl.version import VERSION
 
 if TYPE_CHECKING:
@@ -51,7 +51,13 @@ def write_model(model: "Backend[Any]", path: str | PathLike[str]) -> None:
     # safetensors writes an array's memory as it lies, whatever its strides.
     arrays = {name: array.copy(order="C") for name, array in model.arrays.items()}
     description["checksum"] = _checksum(description, arrays)
-    write_file(path, save(arrays, {_KEY: json.dumps(description, sort_keys=True)}))
+    data = save(arrays, {_KEY: json.dumps(description, sort_keys=True)})
+    if len(data) > MAX_FILE_BYTES:
+        raise LimitError(
+            f"This model takes {len(data) // 10**6:,} MB, and a file of more than "
+            f"{MAX_FILE_BYTES // 10**6:,} MB could not be opened again. Train a smaller one."
+        )
+    write_file(path, data)
 
 
 def read_model(data: bytes, source: str) -> Model:

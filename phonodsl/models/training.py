@@ -67,6 +67,8 @@ def train(
     name, longest = PurePath(corpus.source).name, int(words.lengths.max())
     origin = Origin(name, corpus.sha256, VERSION, frequency, seed, longest, features is not None)
     arrays = implementation.learn(words, inventory, chosen, seed)
+    if not all(np.isfinite(array).all() for array in arrays.values()):
+        raise PhonodslError("Training diverged. Try a smaller learning rate or cost.")
     return implementation(inventory, chosen, origin, arrays)
 
 

@@ -43,6 +43,7 @@ CASES = {
     "rnn-lm": ("rnn-lm", "RNNLM", {}, {"cell": ["rnn", "gru"]}),
     "rnn-lm-features": ("rnn-lm", "RNNLM", {"inputs": "features"}, {"layers": [1, 2]}),
     "maxent": ("maxent", "MaxEnt", {}, {"sigma2": [0.1, 10]}),
+    "learned": ("maxent", "Learner", {"max_constraints": 6}, {"max_gram": [1, 2]}),
 }
 PROBABILISTIC = {"ngram", "rnn-lm", "maxent"}
 PROBES = ["p l a t", "a l t p", "∅", "b i", "m a", "p l a t", "i", "t a t a t a t a t"]

@@ -88,6 +88,13 @@ def test_a_sealed_but_unsound_file_is_refused(change, message):
         read_model(rewritten(FORMAT_1 / "ngram.model", change), "x")
 
 
+def test_a_model_too_large_to_open_again_is_not_written(monkeypatch, tmp_path):
+    monkeypatch.setattr("phonodsl.models.storage.MAX_FILE_BYTES", 100)
+    with pytest.raises(phonodsl.LimitError, match="could not be opened again"):
+        phonodsl.train("gross", ["p a"]).save(tmp_path / "model")
+    assert not list(tmp_path.iterdir())
+
+
 def test_other_files_are_not_taken_for_models():
     for data in (b"", b"phon 1\n", "features {".encode("utf-16"), b"PK\3\4\0\0\0\0\0"):
         assert not is_model(data)

@@ -73,6 +73,15 @@ def test_a_fold_with_an_unseen_segment_is_scored_as_if_it_were_declared(name):
     assert np.isfinite(found).all() and found.tolist() == declared.tolist()
 
 
+def test_the_learner_too_is_told_of_a_segment_that_only_a_fold_has():
+    words = [f"{onset} {vowel}" for onset in ("p", "t", "tʃ") for vowel in "aiu"]
+    found = cross_val_score(phonodsl.Learner(), words, cv=3, error_score="raise")
+    declared = cross_val_score(
+        phonodsl.Learner(phonodsl.parse("inventory a i p t tʃ u")), words, cv=3
+    )
+    assert np.isfinite(found).all() and found.tolist() == declared.tolist()
+
+
 def test_what_an_estimator_scores():
     ngram = phonodsl.NGram(smoothing="none", unknown="skip").fit(["p a", "p a", "p a", "t a"])
     assert ngram.score(["p a", "t a"], sample_weight=[2, 1]) == pytest.approx(
@@ -107,6 +116,13 @@ def test_the_commands_options(run, tmp_path):
     assert "[default: kneser-ney]" in " ".join(run("train", "ngram", "--help").stdout.split())
     assert "KIND comes first" in run("train", "words.txt", status=2).stderr
     assert "--hidden" in run("train", "ngram", "-", "-o", model, "--hidden=3", status=2).stderr
+
+
+def test_the_command_does_not_replace_its_corpus(run, tmp_path):
+    corpus = tmp_path / "words.txt"
+    corpus.write_text("p a\n")
+    assert "would replace" in run("train", "ngram", corpus, "-o", corpus, status=1).stderr
+    assert corpus.read_text() == "p a\n"
 
 
 def test_all_else_works_without_torch_and_scoring_needs_no_scikit_learn(tmp_path):

@@ -9,6 +9,8 @@ from typing import Any, ClassVar
 
 from phonodsl.models.backends.settings import Settings, setting
 
+# In a list as short as a language's onsets, each form held out is a fact never learned.
+MIN_FORMS_TO_SPLIT = 300
 MAX_ORDER = 32
 MAX_UNITS = 1024
 MAX_LAYERS = 4
@@ -248,7 +250,10 @@ class RNNLMSettings(NeuralSettings):
     weight_decay: float = setting(float, 0.05, "AdamW's pull of weights towards 0.", high=10)
     averaging: bool = setting(bool, True, "Whether to keep a moving average of the weights.")
     development: float = setting(
-        float, 0.1, "The share of distinct forms held out for early stopping; 0 for none.", high=0.9
+        float,
+        0.1,
+        f"The share of forms held out for early stopping, given {MIN_FORMS_TO_SPLIT} or more.",
+        high=0.9,
     )
     patience: int = setting(int, 3, "Stop after this many epochs with no gain on those.", low=1)
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from phonodsl.models.backends.backend import Arrays
-from phonodsl.models.backends.kinds import RNNLMSettings
+from phonodsl.models.backends.kinds import MIN_FORMS_TO_SPLIT, RNNLMSettings
 from phonodsl.models.backends.neural.lm_network import LanguageNetwork
 from phonodsl.models.backends.neural.runtime import equal_batches, find_device, seeded, weights_of
 from phonodsl.phonology.arrays import Floats, Ints
@@ -14,9 +14,6 @@ from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.splits import split
 from phonodsl.phonology.words import Words
 from phonodsl.progress import progress
-
-# In a list as short as a language's onsets, each form held out is a fact never learned.
-MIN_FORMS_TO_SPLIT = 300
 
 _MAX_WEIGHT = 4
 _MAX_GRADIENT = 1.0

@@ -77,10 +77,7 @@ def seeded(seed: int, device: torch.device | None = None) -> Iterator[None]:
 
 
 def weights_of(network: torch.nn.Module) -> Arrays:
-    arrays = {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
-    if not all(np.isfinite(array).all() for array in arrays.values()):
-        raise PhonodslError("Training diverged. Try a smaller learning rate.")
-    return arrays
+    return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
 
 
 def equal_batches(lengths: Ints, size: int | None = None) -> list[Ints]:
