@@ -19,7 +19,7 @@ from phonodsl.phonology.words import EMPTY_WORD, Words
 MAX_WORD_SEGMENTS = 1_000
 MAX_INFERRED_SEGMENTS = 1_000
 
-_WORDS_AT_ONCE = 20_000
+_WORDS_AT_ONCE = 2_000
 _END, _UNKNOWN = -1, -2
 
 
@@ -42,7 +42,7 @@ def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Word
     pieces = []
     for start in range(0, len(corpus) or 1, _WORDS_AT_ONCE):
         batch = corpus.forms[start : start + _WORDS_AT_ONCE]
-        _check_characters(corpus, start, batch)
+        _check_lengths(corpus, start, batch, inventory, spaced)
         spelled, piece = _encode_batch(batch, inventory, spaced)
         forms += spelled
         pieces.append(piece)
@@ -50,8 +50,6 @@ def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Word
     ends = np.flatnonzero(marked == _END)
     lengths = ends.copy()
     lengths[1:] -= ends[:-1] + 1
-    if lengths.max(initial=0) > MAX_WORD_SEGMENTS:
-        raise _too_long(corpus, int(lengths.argmax()))
     codes = marked[marked != _END].astype(np.intp)
     words = Words(forms, codes, lengths, corpus.counts, np.arange(len(forms)))
     if codes.min(initial=0) != _UNKNOWN:
@@ -189,15 +187,14 @@ def _warn_of_untied_affricates(corpus: Corpus, inventory: Inventory) -> None:
             )
 
 
-def _check_characters(corpus: Corpus, start: int, batch: Sequence[str]) -> None:
-    """Refuse a whole file on one line before splitting it takes any memory."""
-    longest = max(batch, key=len, default="")
-    if len(longest) > 50 * MAX_WORD_SEGMENTS:
-        raise _too_long(corpus, start + batch.index(longest))
-
-
-def _too_long(corpus: Corpus, row: int) -> LimitError:
-    return LimitError(
-        f"{corpus.source}, line {corpus.lines[row]}: this word is longer than the limit of "
-        f"{MAX_WORD_SEGMENTS:,} segments. Put each word on a line of its own."
-    )
+def _check_lengths(
+    corpus: Corpus, start: int, batch: Sequence[str], inventory: Inventory, spaced: bool
+) -> None:
+    if max(map(len, batch), default=0) <= MAX_WORD_SEGMENTS:
+        return
+    for row, form in enumerate(batch, start):
+        if len(_split(form, inventory, spaced)) > MAX_WORD_SEGMENTS:
+            raise LimitError(
+                f"{corpus.source}, line {corpus.lines[row]}: this word is longer than the limit of "
+                f"{MAX_WORD_SEGMENTS:,} segments. Put each word on a line of its own."
+            )

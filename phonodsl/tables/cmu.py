@@ -3,7 +3,7 @@
 import re
 
 from phonodsl.phonology import arpabet
-from phonodsl.tables.grid import Grid
+from phonodsl.tables.grid import Grid, check_lines
 from phonodsl.tables.headers import WordTable
 
 _SAMPLE_CHARACTERS = 20_000
@@ -30,6 +30,7 @@ def is_dictionary(text: str) -> bool:
 
 def dictionary_table(text: str, name: str) -> WordTable:
     """The columns `form` and `word`, the spelling without the `(2)` of a second pronunciation."""
+    check_lines(text, name)
     forms, spellings, lines = [], [], []
     for number, line in enumerate(text.split("\n"), 1):
         if entry := _entry(line):

@@ -9,6 +9,7 @@ from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.tables.files import Source, decode, name_of, read_bytes
 
 MAX_ROWS = 5_000_000
+MAX_LINE_CHARACTERS = 1_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 25_000_000
 
@@ -89,11 +90,7 @@ def is_workbook(data: bytes) -> bool:
 def split_text(text: str, name: str) -> Grid:
     """The cells of delimited text, split a whole file at a time for speed."""
     text = text.rstrip("\n")
-    if text.count("\n") >= MAX_ROWS:
-        raise LimitError(
-            f"{name} has more than the limit of {MAX_ROWS:,} lines. "
-            "Split it, or list each word once with its count."
-        )
+    check_lines(text, name)
     delimiter = _delimiter(text)
     text = _unquote(text, delimiter)
     rows = text.split("\n")
@@ -112,6 +109,25 @@ def split_text(text: str, name: str) -> Grid:
             for column in columns
         ]
     return _trimmed(Grid(name, columns, lines, widths, delimiter))
+
+
+def check_lines(text: str, name: str) -> None:
+    """Refuse too many lines, or too long a line, before splitting takes any memory."""
+    if text.count("\n", 0, -1) >= MAX_ROWS:
+        raise LimitError(
+            f"{name} has more than the limit of {MAX_ROWS:,} lines. "
+            "Split it, or list each word once with its count."
+        )
+    start = 0
+    while len(text) - start > MAX_LINE_CHARACTERS:
+        end = text.rfind("\n", start, start + MAX_LINE_CHARACTERS + 1)
+        if end < 0:
+            line = text.count("\n", 0, start) + 1
+            raise LimitError(
+                f"{name}, line {line}: this line is longer than the limit of "
+                f"{MAX_LINE_CHARACTERS:,} characters. Put each word on a line of its own."
+            )
+        start = end + 1
 
 
 def excel_damage(cell: str) -> str:

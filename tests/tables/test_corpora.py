@@ -167,6 +167,8 @@ def test_faults_name_the_file_line_and_cause(save, content, message):
 
 
 def test_limits(save, monkeypatch):
+    with pytest.raises(LimitError, match="line 2: this line is longer"):
+        read_corpus(save("p\n" + "ʃ a " * 250_001))
     with pytest.raises(LimitError, match="20,000 columns"):
         read_corpus(save("p a," * 30_000))
     with pytest.raises(LimitError, match="25,000,000 cells"):
