@@ -25,6 +25,7 @@ _FEATURE_STEMS = (
     *("lat", "strid", "high", "low", "back", "front", "round", "tense", "long", "stress"),
 )
 _SEGMENT_HEADINGS = ("segment", "segments", "phoneme", "symbol", "ipa")
+_LONGEST_SLIP = len("false")
 _MAX_TITLE_ROWS = 20
 
 
@@ -117,7 +118,9 @@ def _value_columns(body: Grid, across: list[str]) -> list[int]:
     kept = []
     for at, (name, cells) in enumerate(zip(across, body.columns[1:], strict=True)):
         filled = list(filter(None, cells))
-        if name and len(set(filled)) > 2 and not any(map(_is_value, filled)):
+        # A feature marked yes and no is a fault to report, not a column of notes.
+        wordy = len(set(filled)) > 2 or any(len(cell) > _LONGEST_SLIP for cell in filled)
+        if name and wordy and not any(map(_is_value, filled)):
             warn(f"{body.source}: passed over column {at + 2}, which holds no feature values.")
         elif name or filled:
             kept.append(at)
@@ -176,7 +179,7 @@ def _check_cells(body: Grid, across: list[str], kept: list[int]) -> None:
             # A column of other things may be what an unrelated table has to hide.
             stray = sum(cell not in _VALUES for cell in body.columns[at + 1])
             value = f"the value in column {at + 2}"
-            if stray <= max(1, len(body) // 2) and len(cells[at]) <= len("+,-,+"):
+            if stray <= max(1, len(body) // 2) and len(cells[at]) <= _LONGEST_SLIP:
                 value = f"the value {shown(cells[at])} under {shown(across[at])}"
             raise body.fault(row, f"{value} is not +, -, 0, 1, -1 or empty.")
 

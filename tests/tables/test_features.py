@@ -51,8 +51,9 @@ def test_odd_segments_and_unfamiliar_features_either_way_round(save, text):
     assert read_features(save(text)) == expected
 
 
-def test_a_column_of_examples_is_passed_over(save):
-    text = ",syllabic,example,spread_glottis\np,-,spin,-\nNA,-,gnat,+\nã,+,sans,0\n"
+@pytest.mark.parametrize("notes", [("spin", "gnat", "sans"), ("", "check this", "")])
+def test_a_column_of_notes_is_passed_over(save, notes):
+    text = ",syllabic,note,spread_glottis\np,-,{},-\nNA,-,{},+\nã,+,{},0\n".format(*notes)
     with pytest.warns(PhonodslWarning, match="passed over column 3"):
         assert read_features(save(text)) == CLEAN
 
@@ -96,7 +97,7 @@ def test_a_feature_listed_twice(save):
         "machine SECRET login SECRET password SECRET\n",
         "user,password\nSECRET,SECRET\nSECRET,0\n",
         "SECRET,active\nSECRET,1\nSECRET2,0\n",
-        "id,a,b,c,note\n1,+,-,+,SECRET\n2,-,-,+,SECRET\n",
+        "id,a,b,c,note\n1,+,-,+,SECRET\n2,-,-,+,0\n",
         "-----BEGIN SECRET-----\nSECRET+/0 1\n",
         "SECRET:\n  - SECRET\n  - SECRET\n",
     ],
