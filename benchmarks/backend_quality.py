@@ -121,7 +121,8 @@ def daland() -> None:
     print("Daland et al. (2011), rnn-lm on the CMU dictionary, 5 seeds. Mayer & Nelson: 0.868")
     items = phonodsl.read_corpus(english("daland2011.tsv"))
     groups = np.array(items.columns["group"])
-    for settings in ({}, {"inputs": "features", "features": features()}):
+    variants: list[dict[str, Any]] = [{}, {"inputs": "features", "features": features()}]
+    for settings in variants:
         rows = scores("rnn-lm", dictionary(), items, SEEDS, **settings)
         inputs = settings.get("inputs", "default")
         for column in ("rating", "head_to_head"):
