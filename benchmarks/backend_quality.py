@@ -16,11 +16,12 @@ import numpy as np
 from scipy.stats import pearsonr, spearmanr
 
 import phonodsl
+from phonodsl.models.training import KINDS
 from phonodsl.phonology.splits import split
 
 SEEDS = range(5)
 SMALL_CORPUS = 2500
-BIGRAM = {"order": 2, "smoothing": "add-k"}
+BIGRAM: dict[str, Any] = {"order": 2, "smoothing": "add-k"}
 
 # As Mayer & Nelson's copy of the CMU dictionary spells ARPAbet. The rest is in lower case.
 IPA = {
@@ -106,13 +107,10 @@ def albright() -> None:
     ratings = phonodsl.read_ratings(english("albright_hayes2003.tsv"))
     unstressed = [[segment.rstrip("012") for segment in form.split()] for form in ratings.items]
     words = [" ".join(IPA.get(each, each.lower()) for each in word) for word in unstressed]
+    models: list[tuple[str, dict[str, Any]]] = [("ngram", BIGRAM), ("density", {"measure": "gnm"})]
+    models += [(kind, {}) for kind in KINDS]
     for name, corpus in (("all", dictionary()), (f"{SMALL_CORPUS} words", small_and_rest()[0])):
-        for kind, settings in (
-            ("ngram", BIGRAM),
-            *((kind, {}) for kind in ("gross", "ngram", "positional", "density")),
-            ("density", {"measure": "gnm"}),
-            *((kind, {}) for kind in ("svm", "rnn-classifier", "rnn-lm")),
-        ):
+        for kind, settings in models:
             rows = scores(kind, corpus, words, features=features(), **settings)
             report(f"{name}: {kind} {settings}", rows, ratings.values)
 
