@@ -29,6 +29,7 @@ _MODULES = {
     "compare": "evaluation.comparison",
     "diff": "models.diffing",
     "evaluate": "evaluation.comparison",
+    "grammars": "models.library",
     "import_grammar": "models.exchanging",
     "learn": "models.learning",
     "load": "models.loading",

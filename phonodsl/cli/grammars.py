@@ -1,0 +1,38 @@
+"""`phonodsl grammars`: list the shipped grammars, or print or copy one."""
+
+import os
+
+import click
+
+from phonodsl.cli import options
+from phonodsl.errors import PhonodslError
+
+
+@click.command("grammars")
+@click.argument("name", required=False)
+@options.output(required=False)
+@options.table_format
+def command(name: str | None, output: str | None, table_format: str | None) -> None:
+    """List the shipped grammars, or print one.
+
+    With a NAME, print that grammar, or with -o save a copy to edit. A name also works wherever
+    a command asks for a grammar.
+    """
+    from phonodsl.cli.output import print_table
+    from phonodsl.models.library import catalogue, shipped_text
+    from phonodsl.tables.files import read_bytes, write_file
+
+    if name is None:
+        if output:
+            raise click.UsageError("--output needs the NAME of the grammar to copy.")
+        print_table(catalogue(), table_format)
+        return
+    if table_format:
+        raise click.UsageError("--format is for the list. To convert a grammar, use `export`.")
+    text = shipped_text(name).encode()
+    # The likeliest file to have this name is an earlier copy, with the user's edits in it.
+    if output and os.path.isfile(output) and read_bytes(output) not in (text, b""):  # noqa: PTH113
+        raise PhonodslError(
+            f"{output} already exists, and may hold your edits. Choose another name, or delete it."
+        )
+    write_file(output or "-", text)
