@@ -33,4 +33,6 @@ def command(file: str, output: str | None, **settings: Any) -> None:
     grammar = phonodsl.import_grammar(file, **settings)
     grammar.save(output or "-")
     if output:
-        click.echo(f"Imported {len(grammar.constraints)} constraints: {output}", err=True)
+        unweighted = sum(weight is None for weight in grammar.weights.values())
+        note = f", {unweighted} with no weight" if unweighted else ""
+        click.echo(f"Imported {len(grammar.constraints)} constraints{note}: {output}", err=True)

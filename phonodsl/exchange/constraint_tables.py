@@ -15,11 +15,12 @@ from phonodsl.tables.numbers import is_missing, is_number, read_numbers
 from phonodsl.tables.writing import guard_formula
 
 MAX_CONSTRAINTS = 10_000
+MAX_CONSTRAINT_CHARACTERS = 5_000
 
 _HEADINGS = {
     "constraint": ("constraint", "constraints"),
     "weight": ("weight", "weights"),
-    "tier": ("projection", "tier", "projections", "tiers"),
+    "tier": ("projection", "tier"),
     "name": ("name",),
     "regexp": ("regexp",),
     "language": ("language",),
@@ -28,7 +29,7 @@ _HARD = ("hard", "inf", "infinity", "∞")
 _MAX_TITLE_ROWS = 20
 _CONSTRAINT = re.compile(r"\*?\[|\*.")
 _UCLA_TIER = re.compile(r"\(\s*tier\s*=\s*(.*?)\s*\)", re.IGNORECASE)
-_UNSPLIT = re.compile(r"[\t;]|^[^\[\n]*,|\][^\[\n]*,", re.MULTILINE)
+_UNSPLIT = re.compile(r"[\t;]|^[^\[\n]*,|\][^\[\]\n]*,", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,11 @@ def read_constraint_table(
             raise body.fault(row, excel_damage(cell))
         if not cell:
             raise body.fault(row, "this row has no constraint.")
+        if len(cell) > MAX_CONSTRAINT_CHARACTERS:
+            raise LimitError(
+                f"{grid.source}, line {body.lines[row]}: a constraint in a table can be at most "
+                f"{MAX_CONSTRAINT_CHARACTERS:,} characters long. Write it in a .phon file."
+            )
     tiers = [found[1] if (found := _UCLA_TIER.fullmatch(cell)) else cell for cell in cells["tier"]]
     weights = _weights(body, cells["weight"])
     rows = map(Row, body.lines, cells["constraint"], tiers, weights, cells["name"], cells["regexp"])
@@ -117,6 +123,10 @@ def _by_header(grid: Grid, weight_column: str | None) -> tuple[Grid, dict[str, i
             for name in reversed(names)
             if name in header
         }
+        # A column of tiers that went unnoticed would put every constraint on the whole word.
+        for at, name in enumerate(header):
+            if name.startswith(("proj", "tier")):
+                places.setdefault("tier", at)
         filled = sum(map(bool, header))
         if "constraint" not in places or (filled == 1 and len(grid.columns) > 1):
             continue

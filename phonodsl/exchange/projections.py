@@ -14,6 +14,7 @@ BOUNDARY_FEATURES = ("word_boundary", "wb")
 DEFAULT_TIER = "default"
 
 _WORD = re.compile(r'[^\s,;:="\[\]]+')
+_LENGTH = re.compile(r"([1-9][0-9]?)(?:\.0)?")
 _HEADINGS = ("projection", "tier", "name")
 _FILLERS = ("any", "all", "grams", *BOUNDARY_FEATURES)
 
@@ -78,9 +79,11 @@ def _tier_line(name: str, words: list[str], features: Features) -> str:
             "expected a projection's name and then its feature values, as in `Vowel +syllabic`."
         )
     rest = words[len(values) :]
-    lengths = [int(word) for word in rest if re.fullmatch("[1-9][0-9]?", word)]
+    lengths = [int(found[1]) for found in map(_LENGTH.fullmatch, rest) if found]
     using = [
-        find(word) for word in rest if not word.isdecimal() and feature_key(word) not in _FILLERS
+        find(word)
+        for word in rest
+        if not _LENGTH.fullmatch(word) and feature_key(word) not in _FILLERS
     ]
     members = ", ".join(plain_sign(value[0]) + find(value[1:]) for value in values)
     line = f"tier {spell_tier(name)} = [{members}]"
