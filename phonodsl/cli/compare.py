@@ -102,6 +102,7 @@ def print_comparison(
 ) -> None:
     from phonodsl.cli.output import print_table
     from phonodsl.evaluation.comparison import Comparison
+    from phonodsl.evaluation.results import filled
     from phonodsl.tables.corpora import read_corpus
     from phonodsl.tables.ratings import read_ratings
 
@@ -115,7 +116,7 @@ def print_comparison(
         ratings=read_ratings(ratings, rating=rating, **layout) if ratings else None,
         heldout=read_corpus(heldout, **({} if ratings else layout)) if heldout else None,
         train=read_corpus(train) if train else None,
-        **{name: value for name, value in settings.items() if value is not None},
+        **settings,
     )
     # The table comes first, so that a file that can't be written doesn't cost the results.
     if report != "-":
@@ -123,7 +124,8 @@ def print_comparison(
         if readable and show == "statistics":
             _print_summary(comparison.summary())
         else:
-            print_table(comparison.table(show), table_format)
+            table = comparison.table(show)
+            print_table((filled(table) or table) if readable else table, table_format)
     if report:
         comparison.report(report, constraints=show == "constraints")
         if report != "-":

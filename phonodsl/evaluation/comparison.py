@@ -1,11 +1,12 @@
 """`compare` and `evaluate`."""
 
+import os
 from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.evaluation import diagnosis
 from phonodsl.evaluation.agreement import agreement
 from phonodsl.evaluation.contenders import ModelSource
@@ -52,7 +53,8 @@ class Comparison:
                 f"There is no option {min(strange)!r}. The options are: ratings, heldout, train, "
                 f"{', '.join(known)}."
             )
-        self._study = Study(models, ratings, heldout, train, Options(**options))
+        given = {name: value for name, value in options.items() if value is not None}
+        self._study = Study(models, ratings, heldout, train, Options(**given))
         self._tables: dict[str, Table] = {}
 
     @property
@@ -90,6 +92,9 @@ class Comparison:
         """Write one self-contained HTML file. `constraints` adds that table, which can be slow."""
         from phonodsl.evaluation.report import report_html
 
+        # Leaving out the name, as in `--report mine.phon rival.phon`, must not cost a grammar.
+        if os.path.isfile(path) and Path(path).suffix.lower() not in (".html", ".htm"):  # noqa: PTH113
+            raise PhonodslError(f"The report would replace {path}. Give it a name ending in .html.")
         losses = self.table("constraints") if constraints else None
         write_file(path, report_html(self._study, self._results, losses))
 
@@ -114,9 +119,6 @@ class Comparison:
             raise PhonodslError(
                 "There is nothing to test against: give --ratings, --heldout or --folds."
             )
-        for name, prediction in study.predictions.items():
-            if prediction.column != options.score:
-                warn(f"{name} has no {options.score}, so its wellformedness stands in.")
         return results
 
     def _make(self, name: str) -> Table:

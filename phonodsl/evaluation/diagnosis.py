@@ -175,7 +175,7 @@ def _violations(model: Model, words: Words) -> Iterator[str]:
             if count
         ]
         broken.sort(key=lambda each: -each[0])
-        yield ", ".join(name + f" ({cost:.2f})" * weighted for cost, name in broken) or "none"
+        yield "; ".join(name + f" ({cost:.2f})" * weighted for cost, name in broken) or "none"
 
 
 def _items(study: Study) -> Items:

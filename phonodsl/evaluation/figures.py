@@ -110,7 +110,8 @@ def _distribution(name: str, items: Items, prediction: Prediction) -> Figure:
         axes.stairs(top, edges, baseline=base, fill=True, color=colour, lw=0)
         base = top
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-    axes.set(xlabel=scatter.axis_title(prediction), ylabel="items", ylim=(0, 1.05 * base.max()))
+    axes.set(ylabel="items", ylim=(0, 1.05 * base.max()))
+    scatter.score_axis(axes, prediction)
     axes.set_title(canvas.shortened(name, 260, 9.5))
     scatter.add_legend(figure, groups)
     return figure

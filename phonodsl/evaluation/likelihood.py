@@ -100,7 +100,7 @@ def _cross_validate(study: Study, results: Mapping[str, Result], k: int) -> None
         warnings.catch_warnings(action="ignore", category=PhonodslWarning),
         progress("Cross-validating", k * len(retrained)) as advance,
     ):
-        common = study.common_words(study.train)[1]
+        common = study.common_words(study.train, retrained)[1] if retrained else {}
         for number, entry in enumerate(retrained):
             words, result = common[entry.name], results[entry.name]
             words = words.take(np.flatnonzero(words.counts > 0))

@@ -42,7 +42,7 @@ def may_model_onsets(model: Model, train: Corpus | None) -> bool:
     if train is not None:
         step = len(train) // _SAMPLE + 1
         sample = Corpus(train.forms[::step], train.counts[::step], train.lines[::step])
-        return share_with_vowels(sample, model.inventory) < 0.5
+        return share_with_vowels(sample, model.inventory) < 0.1
     return not vowels_of(model.inventory) or (model.longest or 0) <= LONGEST_ONSET
 
 

@@ -14,7 +14,7 @@ from phonodsl.errors import PhonodslError
 from phonodsl.evaluation import diagnosis
 from phonodsl.evaluation.bootstrap import default_draws
 from phonodsl.evaluation.items import ALL
-from phonodsl.evaluation.results import Result, results_table, table_of
+from phonodsl.evaluation.results import Result, filled, results_table, table_of
 from phonodsl.evaluation.study import Study
 from phonodsl.evaluation.summary import Summary, name_of, summarise
 from phonodsl.exchange.blocks import text_of
@@ -65,7 +65,7 @@ def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> 
         pictures.setdefault(drawn.section, []).append((drawn.description, svg))
 
     summary = summarise(study, results)
-    folded = {"Every column": _filled(results_table(results))}
+    folded = {"Every column": filled(results_table(results))}
     if len(study.entries) > 1:
         folded["Paired differences, model less versus"] = diagnosis.differences(results)
     yield _Section(
@@ -76,10 +76,11 @@ def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> 
         yield _Section("Predictions and ratings", lead, pictures.get("ratings", ()))
         lead = "Scores heaped at the two ends are a yes or no, however finely they are written."
         listed = len(study.items.forms) <= _MOST_ITEMS
-        folded = {"Every item": _filled(diagnosis.item_scores(study))} if listed else {}
+        folded = {"Every item": filled(diagnosis.item_scores(study))} if listed else {}
         yield _Section("Score distributions", lead, pictures["scores"], folded=folded)
         yield _Section("Confusion matrices", pictures=pictures.get("confusion", ()))
         lead = "“Predicted” is the score on the ratings' scale, by the model's line of best fit."
+        lead += "" if study.items.rated else " Good items count as 1, and bad ones as 0."
         yield _Section("Worst-predicted items", lead, tables=_by_model(diagnosis.worst(study)))
     grammars = {each.name: each.model for each in study.entries if isinstance(each.model, Grammar)}
     folded = {f"Every constraint of {name}": _constraints(each) for name, each in grammars.items()}
@@ -101,7 +102,7 @@ def _diffs(grammars: Mapping[str, Grammar]) -> Iterator[_Section]:
         except PhonodslError as error:
             yield _Section(title, notes=[f"These grammars could not be compared. {error}"])
             continue
-        tables = {name: _filled(table) for name, table in found.tables().items()}
+        tables = {name: filled(table) for name, table in found.tables().items()}
         matches, *words = tables.items()
         notes = [f"In these tables, a is {first} and b is {other}.", *found.notes]
         shown = {name: table for name, table in words if table}
@@ -115,17 +116,8 @@ def _by_model(table: Table) -> dict[str, Table]:
     for row, model in enumerate(table["model"]):
         parts.setdefault(model, []).append(row)
     return {
-        model: _filled({name: [table[name][row] for row in rows] for name in list(table)[1:]})
+        model: filled({name: [table[name][row] for row in rows] for name in list(table)[1:]})
         for model, rows in parts.items()
-    }
-
-
-def _filled(table: Table) -> Table:
-    """Without the columns that hold nothing. NaN alone differs from itself."""
-    return {
-        name: cells
-        for name, cells in table.items()
-        if any(cell is not None and cell != "" and cell == cell for cell in cells)
     }
 
 
@@ -134,7 +126,7 @@ def _constraints(grammar: Grammar) -> Table:
     table = table_of(("constraint", "definition", "weight"), rows)
     if table["constraint"] == table["definition"]:
         del table["definition"]
-    return _filled(table)
+    return filled(table)
 
 
 def _models(study: Study) -> Table:

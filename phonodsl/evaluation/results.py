@@ -81,3 +81,12 @@ def results_table(results: Sequence[Result]) -> Table:
 def table_of(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     cells = list(zip(*rows, strict=True)) or [()] * len(columns)
     return {name: list(column) for name, column in zip(columns, cells, strict=True)}
+
+
+def filled(table: Table) -> Table:
+    """Without the columns that hold nothing. NaN alone differs from itself."""
+    return {
+        name: cells
+        for name, cells in table.items()
+        if any(cell is not None and cell != "" and cell == cell for cell in cells)
+    }

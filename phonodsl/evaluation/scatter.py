@@ -44,7 +44,8 @@ def scatter(items: Items, prediction: Prediction, result: Result) -> Figure:
     if result.has("pearson"):
         ends = [x.argmin(), x.argmax()]
         axes.plot(x[ends], expected[ends], color="#ccc", lw=0.8, zorder=0)
-    axes.set(xlim=_limits(x), ylim=_limits(y), xlabel=axis_title(prediction), ylabel="rating")
+    axes.set(xlim=_limits(x), ylim=_limits(y), ylabel="rating")
+    score_axis(axes, prediction)
     axes.set_title(canvas.shortened(result.model, _WIDTH - 40, 9.5), pad=19)
     axes.text(0, 1 + 6 / _HEIGHT, _correlations(result), transform=axes.transAxes, color="#444")
     order = np.argsort(-np.abs(y - expected), kind="stable")
@@ -86,10 +87,16 @@ def plottable(scores: Floats) -> Floats:
     return np.where(np.isfinite(scores), scores, floor)
 
 
-def axis_title(prediction: Prediction) -> str:
-    negated = SCORES[prediction.column] < 0
-    infinite = bool(np.isinf(prediction.scores).any())
-    return "−" * negated + prediction.column + " (−∞ at far left)" * infinite
+def score_axis(axes: Axes, prediction: Prediction) -> None:
+    """Name the horizontal axis, and give the infinite scores a tick of their own."""
+    axes.set_xlabel("−" * (SCORES[prediction.column] < 0) + prediction.column)
+    finite = prediction.scores[np.isfinite(prediction.scores)]
+    if len(finite) < len(prediction.scores):
+        limits = axes.get_xlim()
+        ticks = [tick for tick in axes.get_xticks() if finite.min(initial=np.inf) <= tick]
+        names = [f"{tick:zg}".replace("-", "−") for tick in ticks]
+        axes.set_xticks([plottable(prediction.scores).min(), *ticks], ["−∞", *names])
+        axes.set_xlim(limits)
 
 
 def _legend_columns(groups: Groups) -> int:

@@ -134,16 +134,17 @@ class Study:
         self.items: Items | None = None
         self.predictions: dict[str, Prediction] = {}
         if self.ratings and rated:
-            rows, words = self.common_words(self.ratings.items)
+            rows, words = self.common_words(self.ratings.items, self.entries)
             self.items = rated.take(rows)
             self.predictions = {e.name: self.predict(e.model, words[e.name]) for e in self.entries}
+        self._warn_of_idle_options()
 
     @cached_property
     def heldout_words(self) -> dict[str, Words]:
         """For each model, the held-out words that all can score."""
         if self.heldout is None:
             return {}
-        words = self.common_words(self.heldout)[1]
+        words = self.common_words(self.heldout, self.entries)[1]
         seen = np.flatnonzero(next(iter(words.values())).counts > 0)
         if not len(seen):
             raise PhonodslError(f"{self.heldout.source}: no word has a count above 0.")
@@ -178,9 +179,11 @@ class Study:
         scores[np.isnan(scores)] = -math.inf  # An infinite penalty less an infinite mean.
         return Prediction(words, column, scores, table.get("penalty"), table.get("accepted"))
 
-    def common_words(self, corpus: Corpus) -> tuple[Ints, dict[str, Words]]:
+    def common_words(
+        self, corpus: Corpus, entries: Sequence[Entry]
+    ) -> tuple[Ints, dict[str, Words]]:
         """The rows that every model can score, and those words in each model's own segments."""
-        words = {entry.name: self._words(entry, corpus) for entry in self.entries}
+        words = {entry.name: self._words(entry, corpus) for entry in entries}
         times = np.bincount(np.concatenate([each.rows for each in words.values()]))
         rows = np.flatnonzero(times == len(words))
         if not len(rows):
@@ -200,6 +203,15 @@ class Study:
         with warnings.catch_warnings(action="ignore", category=PhonodslWarning):
             words = encode(entry.train, entry.model.inventory, "skip")
         return words.for_training(entry.model.provenance.get("frequency") or "counts")
+
+    def _warn_of_idle_options(self) -> None:
+        score = self.options.score
+        for name, prediction in self.predictions.items():
+            if prediction.column != score:
+                warn(f"{name} has no {score}, so its wellformedness stands in.")
+        changed = self.options.temperature is not None or self.options.threshold != THRESHOLD
+        if changed and all(entry.model.kind != "maxent" for entry in self.entries):
+            warn("--temperature and --threshold apply to grammars with weights, and none is here.")
 
     def _entry(self, name: str, contender: Contender) -> Entry:
         model = self.train_on(contender, self.train)
@@ -226,7 +238,7 @@ class Study:
 
 
 def _named(models: Models) -> dict[str, Contender]:
-    """A file goes by its stem, unless another has the same; a nameless model, by its kind."""
+    """A file goes by its stem, unless another has the same; a model with no file, by its kind."""
     if isinstance(models, Mapping):
         named = {str(name): Contender.of(model) for name, model in models.items()}
     else:
@@ -252,5 +264,6 @@ def _names(given: Any, contender: Contender) -> tuple[str, str]:
     if isinstance(given, str | os.PathLike):
         full, path = os.fspath(given), contender.source
         return (PurePath(path).stem + full.removeprefix(path) if path else full), full
-    kind = contender.model if isinstance(contender.model, str) else contender.model.kind
-    return kind, kind
+    model = contender.model
+    kind = model if isinstance(model, str) else model.kind
+    return (model.spec.path.stem if isinstance(model, Grammar) and model.spec.path else kind), kind

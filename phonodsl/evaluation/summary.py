@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+import numpy as np
+
 from phonodsl.evaluation.bootstrap import LEVEL
 from phonodsl.evaluation.items import ALL
 from phonodsl.evaluation.results import CORRELATIONS, SEPARATIONS, Result
@@ -49,11 +51,9 @@ def summarise(study: Study, results: Sequence[Result]) -> Summary:
         shown.update(names)
         titles = {name: TITLES[name] for name in names}
         for result in rows:
-            # What is said of all the items need not be said again of each group.
-            said = {} if result.group == ALL else overall[result.model].reasons
-            fresh = {
-                n: title for n, title in titles.items() if result.reasons.get(n) != said.get(n)
-            }
+            # A figure that is missing overall has been explained there.
+            whole = overall[result.model]
+            fresh = {n: title for n, title in titles.items() if result is whole or whole.has(n)}
             for note in result.notes(fresh):
                 where = "" if result.group == ALL else f" in group {result.group}"
                 reasons.setdefault((where, note), []).append(result.model)
@@ -89,8 +89,10 @@ def _blocks(
             title = f"Telling {versus}" if items.labelled else "The predictions"
             yield title, overall, SEPARATIONS + shape
         else:
-            title = f"Telling {versus}, over" if items.labelled else "The predictions for the"
-            yield f"{title} {source}", overall, SEPARATIONS + shape
+            labelled = int(np.count_nonzero(~np.isnan(items.labels)))
+            some = f"{labelled:,} of the " * (labelled < len(items.forms))
+            title = f"Telling {versus}, over {some}" if labelled else "The predictions for the "
+            yield title + source, overall, SEPARATIONS + shape
             mixed = any(each.has("auc") for each in grouped)
             yield "Within each group", grouped, SEPARATIONS if mixed else ("accuracy", "mean")
     if study.heldout is not None or study.options.folds or not study.items:
@@ -109,7 +111,7 @@ def _keys(rows: Sequence[Result]) -> Table:
 
 def narrowed(table: Table) -> Iterator[Table]:
     """A summary's table in as few parts as fit a terminal. Tuned figures stay with Pearson's r."""
-    keys = {title: table[title] for title in ("group", "n", "model") if title in table}
+    keys: Table = {title: table[title] for title in ("group", "n", "model") if title in table}
     part = dict(keys)
     if _width(table) > WIDTH:
         together = (TITLES[name] for name in ("pearson", *_TUNED))
