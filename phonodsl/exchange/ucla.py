@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 from phonodsl.errors import PhonodslError, warn
-from phonodsl.exchange.projections import DEFAULT_TIER
+from phonodsl.exchange.projections import BOUNDARY_FEATURES, DEFAULT_TIER
 from phonodsl.language.diagnostics import listed
 from phonodsl.language.spelling import spell_feature, spell_number
 from phonodsl.phonology.inventory import Inventory, SegmentSet
@@ -74,7 +74,7 @@ def _check_names(spec: Specification) -> None:
     features, tiers = map(spell_feature, inventory.features), [tier.name for tier in spec.tiers]
     names = [*features, *tiers]
     odd = [name for name in names if not _PLAIN_NAME.fullmatch(name) or name.isdecimal()]
-    odd += [name for name in inventory.features if name.casefold() in (_BOUNDARY, "wb")]
+    odd += [name for name in inventory.features if name.casefold() in BOUNDARY_FEATURES]
     odd += [name for name in tiers if name.casefold() == DEFAULT_TIER]
     odd += [name for name in inventory.segments if name in ("#", "<#", "#>")]
     if odd:
