@@ -11,6 +11,10 @@ class LimitError(PhonodslError):
     """Input past a stated limit. The message names the cause and the way out."""
 
 
+class UnknownSegmentError(PhonodslError):
+    """Words with a symbol that is not in the model's inventory."""
+
+
 class PhonodslWarning(UserWarning):
     """Something the user should know about a result, such as words that were left out."""
 

@@ -16,6 +16,9 @@ from phonodsl.phonology.specification import HARD
 _ONE_BY_ONE_ARCS = 6_000_000
 """Constraints are chosen singly until their number × the arcs searched passes this."""
 
+_PRUNING_ARCS = 25_000_000
+"""Pruning takes a pass over the arcs for each constraint. Past this it costs more than it gives."""
+
 _OVERSHOOT = 1.25
 """A limited grammar is grown this much too large and pruned back, to swap out early choices."""
 
@@ -23,7 +26,11 @@ _OVERSHOOT = 1.25
 def learn_by_gain(bench: Workbench, most: float) -> None:
     orders = range(1, bench.settings.max_gram + 1)
     bench.refit()
-    grow(bench, orders, np.floor(most * _OVERSHOOT), bench.refit)
+    grow(bench, orders, most, bench.refit)
+    if len(bench.draft.weights) * bench.draft.automaton.arcs > _PRUNING_ARCS:
+        return
+    if len(bench.draft.findings) == most:
+        grow(bench, orders, np.floor(most * _OVERSHOOT), bench.refit)
     bench.refit(tolerance=0.03)
     bench.draft = pruned(bench.draft, bench.settings.sigma2, most)
     bench.refit()
@@ -43,11 +50,13 @@ def learn_bans(bench: Workbench, most: float) -> None:
         grow(bench, range(order, order + 1), most, forget_lost_lengths)
 
 
-def grow(bench: Workbench, orders: range, most: float, settle: Callable[[], None]) -> None:
+def grow(
+    bench: Workbench, orders: range, most: float, settle: Callable[[], None], singly: bool = True
+) -> None:
     """Add candidates until none scores above 0, or there are `most`, settling after each batch."""
     while (room := most - len(bench.draft.findings)) > 0:
         bench.update()
-        size = int(min(room, _batch_size(bench)))
+        size = int(min(room, _batch_size(bench, singly)))
         while batch := _choose(bench, orders, size):
             if bench.add(batch):
                 break
@@ -56,12 +65,12 @@ def grow(bench: Workbench, orders: range, most: float, settle: Callable[[], None
         settle()
 
 
-def _batch_size(bench: Workbench) -> int:
+def _batch_size(bench: Workbench, singly: bool) -> int:
     """Choosing singly gives the better grammar, but a large one is grown by an eighth at a time."""
     count = len(bench.draft.findings)
     arcs = bench.draft.automaton.arcs * len(bench.surveys)
     arcs += sum(survey.observed[-1].size for survey in bench.surveys)
-    return 1 if count < 100 and count * arcs < _ONE_BY_ONE_ARCS else 1 + count // 8
+    return 1 if singly and count < 100 and count * arcs < _ONE_BY_ONE_ARCS else 1 + count // 8
 
 
 def _choose(bench: Workbench, orders: range, size: int) -> list[Finding]:

@@ -24,7 +24,7 @@ class Projection:
 
     @property
     def name(self) -> str:
-        return f"tier {self.tier.name}" if self.tier else "the default tier"
+        return self.tier.name if self.tier else "the default tier"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from phonodsl.progress import Advance
 MAX_LEARNED_ARCS = 1_000_000
 """Every step refits on the automaton, so learning keeps it far below what `fit` can take."""
 
-MAX_AUTO_GROWTH = 12
+MAX_AUTO_GROWTH = 8
 """How many times larger the tiers that the learner proposed may make the finished automaton."""
 
 _PATIENCE = 12

@@ -89,7 +89,7 @@ class Grammar(Model):
         """Each constraint's weight: infinite if it is hard, None if it has none yet."""
         return {constraint.name: constraint.weight for constraint in self.constraints}
 
-    @cached_property
+    @property
     def kind(self) -> str:
         """The default reading: `maxent` once it has weights, and `categorical` until then."""
         weighted = any(each.weight not in (None, HARD) for each in self.constraints)

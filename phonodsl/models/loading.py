@@ -12,7 +12,7 @@ from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
 from phonodsl.models.storage import is_model, read_model
 from phonodsl.phonology.specification import Specification
-from phonodsl.tables.features import read_features
+from phonodsl.tables.features import parse_features
 from phonodsl.tables.files import Source, decode, name_of, read_bytes
 from phonodsl.tables.grid import is_workbook
 
@@ -61,7 +61,7 @@ def load_grammar(source: Grammar | Source) -> Grammar:
     if spec := _parse_file(data, path):
         return _with_warnings(spec)
     try:
-        return Grammar(from_inventory(read_features(source)))
+        return Grammar(from_inventory(parse_features(data, name_of(source))))
     except PhonodslError as error:
         raise type(error)(
             f"{error}\nA grammar or a feature table is expected here, before any words: check "

@@ -7,7 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
-from phonodsl.errors import LimitError, PhonodslError, warn
+from phonodsl.errors import LimitError, PhonodslError, UnknownSegmentError, warn
 from phonodsl.phonology import arpabet
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.corpus import Corpus, tidy_forms
@@ -66,7 +66,7 @@ def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Word
         return words.take(np.flatnonzero(~faulty))
     subject = "the word has" if len(words) == 1 else f"{share} {'have' if rows[1:] else 'has'}"
     way_out = "" if faulty.all() else "\nTo go on without these words, use --unknown skip."
-    raise PhonodslError(
+    raise UnknownSegmentError(
         f"{corpus.source}: {subject} symbols that are not in the inventory:\n{details}{way_out}"
     )
 

@@ -160,9 +160,7 @@ def test_follows_the_frequency_scheme(estimator, model, lexicon):
 
 
 @pytest.mark.parametrize("name", ["inventory", "kind", "provenance", "longest"])
-def test_is_immutable(model, name, request):
-    if name == "kind" and isinstance(model, phonodsl.Grammar):
-        request.applymarker(pytest.mark.xfail(reason="Grammar.kind is a cached_property"))
+def test_is_immutable(model, name):
     with pytest.raises(AttributeError):
         setattr(copy.copy(model), name, None)
 

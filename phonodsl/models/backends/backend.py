@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from phonodsl.errors import PhonodslError
+from phonodsl.errors import PhonodslError, UnknownSegmentError
 from phonodsl.models.backends.kinds import KINDS, NeuralSettings
 from phonodsl.models.backends.settings import Settings
 from phonodsl.models.model import Model
@@ -102,10 +102,10 @@ class Backend(Model, Generic[S]):
     def score_table(self, words: WordSource, *, unknown: str = "error", **options: Any) -> Table:
         try:
             return super().score_table(words, unknown=unknown, **options)
-        except PhonodslError as error:
-            if self.origin.features_given or "not in the inventory" not in str(error):
+        except UnknownSegmentError as error:
+            if self.origin.features_given:
                 raise
-            raise PhonodslError(
+            raise UnknownSegmentError(
                 f"{error}\nThis model knows only the segments of {self.origin.corpus}. To score "
                 "others, name them when you train it, with --extra-segments or --features."
             ) from None
