@@ -27,7 +27,7 @@ _CONTENT = frozenset({
 # LALR lookaheads are shared between statements, but outside its own, each of these is a name.
 _RESERVED_IN = {"_USING": "TIER", "_GRAMS": "TIER", "_BELOW": "SCALE"}
 
-_STATEMENT = re.compile(rf"\s*(?:\*|(?:{'|'.join(KEYWORDS)})\s+[^\s,)}}\]])")
+STATEMENT_START = re.compile(rf"\s*(?:\*|(?:{'|'.join(KEYWORDS)})\s+[^\s,)}}\]])")
 _BLANK = re.compile(r"\s*(?://.*)?")
 _END = re.compile(r"\s*(end)\s*(?://.*)?")
 _NAMING = re.compile(r"\s*(class|pattern|tier|scale|node)\s+([^\s=]+)")
@@ -35,7 +35,7 @@ _DECLARING = re.compile(r"\s*(include|features?|inventory|segment|alias)\b")
 
 
 @cache
-def _lark() -> Lark:
+def lark_parser() -> Lark:
     grammar = Path(__file__).with_name("phon.lark").read_text(encoding="utf-8")
     starts = ["statement", "header", "row", "sequence"]
     return Lark(
@@ -128,7 +128,7 @@ class _Lines:
 
     def parse(self, start: str) -> Node:
         """Parse the current line, and as many more as it takes to close its brackets."""
-        parser = _lark().parse_interactive(self.lines[self.number], start)
+        parser = lark_parser().parse_interactive(self.lines[self.number], start)
         lexer = parser.lexer_thread
         tokens: list[Node] = []
         opened: list[Node] = []
@@ -150,9 +150,9 @@ class _Lines:
                 self.finish_line(column)
                 if not opened:
                     break
-                if not self.skip_blanks() or _STATEMENT.match(self.lines[self.number]):
+                if not self.skip_blanks() or STATEMENT_START.match(self.lines[self.number]):
                     raise unclosed(opened[-1])
-                lexer = _lark().parse_interactive(self.lines[self.number], start).lexer_thread
+                lexer = lark_parser().parse_interactive(self.lines[self.number], start).lexer_thread
             tree = parser.feed_token(Token("$END", ""))
         except (UnexpectedToken, UnexpectedCharacters) as error:
             if isinstance(error, UnexpectedToken) and error.token.type == "$END":
@@ -180,7 +180,7 @@ class _Lines:
                 tokens = (*opening.tokens, closing)
                 return Node("table", self.source, opening.start, closing.end, (*lines,), tokens)
             cells = set(line.partition("//")[0].split()[1:])
-            if lines and _STATEMENT.match(line) and not (cells and cells <= set("+-−–0")):
+            if lines and STATEMENT_START.match(line) and not (cells and cells <= set("+-−–0")):
                 break
             number = self.number
             try:
@@ -203,7 +203,9 @@ class _Lines:
             self.unfinished.append(replace(self.here(), kind="inventory"))
         self.number = after
         depth = sum(map(_depth_change, self.lines[first:after]))
-        while depth > 0 and self.skip_blanks() and not _STATEMENT.match(self.lines[self.number]):
+        while (
+            depth > 0 and self.skip_blanks() and not STATEMENT_START.match(self.lines[self.number])
+        ):
             depth += _depth_change(self.lines[self.number])
             self.number += 1
 

@@ -75,8 +75,11 @@ class Resolver:
         def find(label: Node) -> tuple[str, ...]:
             node = self.scope.declaration("node", label.value)
             if node and label.value not in self.scope.features:
+                self.scope.references.append(Reference("node", node.children[0].value, label))
                 return self.node(node)
-            return (self.scope.features.find(label.value, label),)
+            feature = self.scope.features.find(label.value, label)
+            self.scope.references.append(Reference("feature", feature, label))
+            return (feature,)
 
         return tuple(dict.fromkeys(name for names in each(find, labels.children) for name in names))
 
