@@ -33,6 +33,7 @@ _MODULES = {
     "import_grammar": "models.exchanging",
     "learn": "models.learning",
     "load": "models.loading",
+    "load_ipython_extension": "editors.magic",
     "parse": "models.loading",
     "read_corpus": "tables.corpora",
     "read_ratings": "tables.ratings",
