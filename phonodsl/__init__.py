@@ -37,6 +37,8 @@ _MODULES = {
     "parse": "models.loading",
     "read_corpus": "tables.corpora",
     "read_ratings": "tables.ratings",
+    "replicate": "experiments.running",
+    "run": "experiments.running",
     "sample": "models.sampling",
     "train": "models.training",
 }

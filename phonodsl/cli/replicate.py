@@ -1,0 +1,42 @@
+"""`phonodsl replicate`."""
+
+import os
+from typing import Any
+
+import click
+
+from phonodsl.cli.run import conducted, is_readable, print_published, running_options
+from phonodsl.errors import PhonodslError
+
+
+@click.command("replicate")
+@click.argument("paper", required=False)
+@click.option("--copy", metavar="FILE", help="Don't run: save the experiment file, or - to print.")
+@running_options
+def command(
+    paper: str | None, copy: str | None, table_format: str | None, **arguments: Any
+) -> None:
+    """Print a paper's published figures beside ours.
+
+    PAPER is sarver2020, mayer-nelson2020 or hayes-wilson2008. With none, list them.
+    """
+    from phonodsl.cli.output import print_table
+    from phonodsl.experiments.library import catalogue, paper_file
+    from phonodsl.tables.files import read_bytes, write_file
+
+    if paper is None:
+        if copy or any(arguments.values()):
+            raise click.UsageError("Name the PAPER to replicate.")
+        print_table(catalogue(), table_format)
+    elif copy:
+        text = read_bytes(paper_file(paper))
+        if os.path.isfile(copy) and read_bytes(copy) not in (text, b""):  # noqa: PTH113
+            raise PhonodslError(f"{copy} already exists. Choose another name, or delete it.")
+        write_file(copy, text)
+    else:
+        results = conducted(paper_file(paper), arguments)
+        if is_readable(table_format):
+            click.echo(results.experiment.title)
+            print_published(results)
+        else:
+            print_table(results.published, table_format)

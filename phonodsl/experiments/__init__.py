@@ -1,0 +1,1 @@
+"""Many models, corpora, seeds and folds from one file, and the papers' experiments."""

@@ -1,0 +1,91 @@
+"""What an experiment file says of its own results: published figures to meet, and plots to draw."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from phonodsl.experiments.keys import Keys
+
+Selection = Mapping[str, Sequence[Any]]
+"""For some columns of the results, the values that a row may have."""
+
+TOLERANCE = 0.03
+"""A figure reproduces within this much, or within this share of a figure beyond ±1."""
+
+PICTURES = ("ratings", "tuned", "scores", "confusion", "weights")
+
+_OF_CLAIMS = ("source", "note", "figure", "statistic", "value", "at_least", "within", "less")
+_OF_PLOTS = ("title", "show", "statistic", "across")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A published `value`, or a bound `at_least`, for the mean of `statistics` over some `rows`.
+
+    A statistic's name may start with `-`. With `less`, the claim is about a difference.
+    """
+
+    source: str
+    figure: str
+    note: str
+    statistics: Sequence[str]
+    rows: Selection
+    less: Selection | None
+    value: float | None
+    at_least: float | None
+    within: float | None
+
+    def holds(self, ours: float) -> bool | None:
+        if math.isnan(ours):
+            return None
+        if self.value is not None:
+            usual = TOLERANCE * max(1, abs(self.value))
+            return abs(ours - self.value) <= (usual if self.within is None else self.within)
+        return None if self.at_least is None else ours >= self.at_least
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One of `PICTURES` for each model in `rows`, or else a chart of `statistics`."""
+
+    title: str
+    rows: Selection
+    show: str | None = None
+    statistics: Sequence[str] = ()
+    across: str | None = None
+
+
+def read_claims(file: Keys) -> list[Claim]:
+    claims = []
+    for number, given in enumerate(file.several("published", dict), 1):
+        block = file.within(f"published {number}", given)
+        common = {key: value for key, value in given.items() if key != "figures"}
+        for own in block.several("figures", dict) or [{}]:
+            keys = Keys(common | own, block.place)
+            source, note = (keys.one(name, str, default="") for name in ("source", "note"))
+            statistics = keys.several("statistic", str) or keys.needed("statistic", str)
+            figure = keys.one("figure", str, default=", ".join(statistics))
+            rows, other = _selection(keys, _OF_CLAIMS), keys.one("less", dict)
+            less = None if other is None else {**rows, **_selection(keys.within("less", other), ())}
+            bounds = (keys.one(name, float) for name in ("value", "at_least", "within"))
+            claims.append(Claim(source, figure, note, statistics, rows, less, *bounds))
+    return claims
+
+
+def read_plots(file: Keys) -> list[Plot]:
+    plots = []
+    for number, given in enumerate(file.several("plots", dict), 1):
+        keys = file.within(f"plot {number}", given)
+        show, statistics = keys.one("show", str), keys.several("statistic", str)
+        if bool(show) == bool(statistics) or show not in (None, *PICTURES):
+            raise keys.fault(f"give either a statistic, or show as one of {', '.join(PICTURES)}.")
+        title, rows = keys.needed("title", str), _selection(keys, _OF_PLOTS)
+        plots.append(Plot(title, rows, show, statistics, keys.one("across", str)))
+    return plots
+
+
+def _selection(keys: Keys, others: Sequence[str]) -> Selection:
+    return {
+        name: keys.several(name, str, float, bool) for name in keys.values if name not in others
+    }

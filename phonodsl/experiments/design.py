@@ -1,0 +1,274 @@
+"""Reading an experiment file, and crossing its factors into runs. See docs/experiments.md."""
+
+import math
+import os
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from phonodsl.errors import LimitError, PhonodslError
+from phonodsl.evaluation.contenders import Contender
+from phonodsl.evaluation.items import items_of
+from phonodsl.evaluation.study import Options
+from phonodsl.experiments.claims import Claim, Plot, read_claims, read_plots
+from phonodsl.experiments.inputs import Inputs, declared, fingerprint
+from phonodsl.experiments.keys import Keys
+from phonodsl.experiments.trial import Cosine, Trial
+from phonodsl.induction.settings import Settings as LearningSettings
+from phonodsl.language.reader import parse_set
+from phonodsl.models.backends.backend import code_of, implementation_of, settings_of
+from phonodsl.models.grammar import Grammar
+from phonodsl.phonology.corpus import Corpus, Ratings
+from phonodsl.tables.files import Source, name_of, read_text
+
+MAX_RUNS = 10_000
+
+FREQUENCIES = ("counts", "equal", "types", "log")
+
+_SCORING: dict[str, type] = {"unknown": str, "refit": bool, "onsets": bool, "by": str, "score": str}
+_SCORING |= {"temperature": float, "threshold": float, "draws": int}
+_OF_MODELS = ("frequencies", "seeds", "good", "bad", "cosines", *_SCORING)
+"""The keys that a model may set for itself."""
+_OF_PARTS = ("models", "corpora", "ratings", "heldout", "features", "declare", "folds", *_OF_MODELS)
+_OF_FILES = ("title", "about", "parts", "published", "plots")
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A trial, with the names that the table gives it. Trials with one `key` give one result."""
+
+    part: str
+    model: str
+    varied: Mapping[str, Any]
+    trial: Trial
+    key: str
+
+    def __str__(self) -> str:
+        trial = self.trial
+        names = [self.part, self.model, *(f"{name}={cell}" for name, cell in self.varied.items())]
+        if trial.corpus is not None:
+            names += [trial.corpus.source, trial.frequency or "", f"seed {trial.seed}"]
+        return ", ".join(filter(None, [*names, f"fold {trial.fold}" * bool(trial.fold)]))
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """`checksums` has that of each file that it reads."""
+
+    name: str
+    title: str
+    about: str
+    runs: Sequence[Run]
+    claims: Sequence[Claim]
+    plots: Sequence[Plot]
+    checksums: Mapping[str, str]
+
+
+def read_experiment(source: Source | Mapping[str, Any]) -> Experiment:
+    """From a file, or from a mapping of the same shape. Every input is read and checked here.
+
+    >>> design = {"models": "ngram", "corpora": "cmu-onsets", "seeds": 2, "folds": 3}
+    >>> [str(run) for run in read_experiment(design).runs][2:4]
+    ['ngram, cmu-onsets, seed 0, fold 3', 'ngram, cmu-onsets, seed 1, fold 1']
+    """
+    if isinstance(source, Mapping):
+        name, keys, inputs = "experiment", Keys(source, "The experiment"), Inputs(Path())
+    else:
+        name = "experiment" if os.fspath(source) == "-" else Path(source).stem
+        keys, inputs = Keys(read_toml(source), name_of(source)), Inputs(Path(source).parent)
+    keys.only((*_OF_FILES, *_OF_PARTS))
+    claims, plots = read_claims(keys), read_plots(keys)
+    common = {key: value for key, value in keys.values.items() if key in _OF_PARTS}
+    parts = keys.within("parts", keys.one("parts", dict) or {"": {}})
+    runs: list[Run] = []
+    for part in parts.values:
+        own = keys.within(f"part {part}", parts.one(part, dict)) if part else Keys({}, keys.place)
+        own.only(_OF_PARTS)
+        for run in _runs(part, Keys({**common, **own.values}, own.place), inputs):
+            runs.append(run)
+            _check_size(len(runs), keys)
+    title, about = keys.one("title", str, default=name), keys.one("about", str, default="")
+    return Experiment(name, title, about, runs, claims, plots, inputs.checksums)
+
+
+def read_toml(source: Source) -> dict[str, Any]:
+    text = read_text(source)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        hint = " In a path, write / for each backslash." * ("\\" in text)
+        hint += ' Text goes in straight quotes, as in "ngram".' * ("Invalid value" in str(error))
+        raise PhonodslError(f"{name_of(source)} is not valid TOML: {error}.{hint}") from None
+
+
+def _runs(part: str, keys: Keys, inputs: Inputs) -> Iterator[Run]:
+    corpora = [inputs.corpus(keys, each) for each in keys.several("corpora", str, dict)]
+    ratings = [inputs.ratings(keys, each) for each in keys.several("ratings", str, dict)]
+    _check_names(keys, corpora)
+    _check_names(keys, [each.items for each in ratings])
+    given = keys.one("heldout", str, dict)
+    heldout = None if given is None else inputs.corpus(keys, given)
+    folds = keys.one("folds", int)
+    if not ratings and heldout is None and folds is None:
+        raise keys.fault("there is nothing to test against. Give ratings, heldout or folds.")
+    if heldout is not None and folds is not None:
+        raise keys.fault("give heldout or folds, not both: each says which words are held out.")
+    models = dict(_models(keys, inputs))
+    features = _features(keys, inputs, [contender for contender, _ in models.values()])
+
+    # Large corpora are fingerprinted once, and not for every run.
+    tests = fingerprint([ratings, heldout, features])
+    prints = {id(corpus): fingerprint(corpus) for corpus in corpora}
+    for name, (contender, own) in models.items():
+        options, cosines = _options(own, ratings, folds), _cosines(own, contender, features)
+        trains = contender.trains(options.get("refit", False))
+        if isinstance(contender.model, str) and not corpora:
+            raise own.fault(f"{contender.model} needs words to learn from. Give corpora.")
+        if not (trains and corpora) and not ratings and heldout is None:
+            raise own.fault("folds are for models that are trained. Give corpora, or refit = true.")
+        factors: list[Sequence[Any]] = [[None], [None], [0], [None]]
+        if trains and corpora:
+            factors = [
+                corpora,
+                _frequencies(own),
+                _seeds(own),
+                range(1, (folds or 0) + 1) or [None],
+            ]
+        identity = _identity(contender, inputs)
+        for varied, variant in _variants(own, contender):
+            for corpus, frequency, seed, fold in product(*factors):
+                chosen = (frequency, seed, fold, fold and folds, options, cosines)
+                trial = Trial(variant, corpus, features, ratings, heldout, *chosen)
+                data = [identity, variant.settings, prints.get(id(corpus)), tests]
+                yield Run(part, name, varied, trial, fingerprint([*data, *chosen, trial.versions]))
+
+
+def _models(keys: Keys, inputs: Inputs) -> Iterator[tuple[str, tuple[Contender, Keys]]]:
+    """Each model with all its settings, and the part's keys as it overrides them."""
+    listed = keys.values.get("models")
+    if not isinstance(listed, dict):
+        listed = {text: text for text in keys.several("models", str)}
+    if not listed:
+        raise keys.fault('there are no models. List some, as in models = ["gross", "ngram"].')
+    for name in listed:
+        given = Keys(listed, keys.place).one(name, str, dict)
+        given = {"model": given} if isinstance(given, str) else given
+        own = keys.within(f"model {name}", {k.replace("-", "_"): v for k, v in given.items()})
+        contender = inputs.model(own, own.one("model", str, default=name))
+        settings = {**contender.settings, **own.values}
+        for setting, factor in (("frequency", "frequencies"), ("seed", "seeds")):
+            if setting in settings:
+                value = settings.pop(setting)
+                settings[factor] = value if isinstance(value, list) else [value]
+        if misplaced := [key for key in settings if key in _OF_PARTS and key not in _OF_MODELS]:
+            raise own.fault(
+                f"{misplaced[0]} is not for one model. Put it above the models, or give this "
+                "model a part of its own."
+            )
+        overrides = {key: settings.pop(key) for key in _OF_MODELS if key in settings}
+        settings.pop("model", None)
+        own = Keys({**keys.values, **overrides}, own.place)
+        yield name, (replace(contender, settings=settings), own)
+
+
+def _variants(keys: Keys, contender: Contender) -> Iterator[tuple[dict[str, Any], Contender]]:
+    """A setting given as a list is a factor too."""
+    settings = Keys(contender.settings, keys.place)
+    levels = {name: settings.several(name, str, float, bool) for name in settings.values}
+    if empty := [name for name in levels if not levels[name]]:
+        raise keys.fault(f"{empty[0]} lists nothing.")
+    _check_size(math.prod(map(len, levels.values())), keys)
+    for values in product(*levels.values()):
+        chosen = dict(zip(levels, values, strict=True))
+        with keys.blamed():
+            _check_settings(contender.model, chosen)
+        varied = {name: chosen[name] for name in chosen if isinstance(settings.values[name], list)}
+        yield varied, replace(contender, settings=chosen)
+
+
+def _check_settings(model: Any, settings: Mapping[str, Any]) -> None:
+    """Now, so that a slip in the last model doesn't wait for all the others to train."""
+    if model == "learn":
+        known = [each.name for each in fields(LearningSettings)]
+        if strange := settings.keys() - known:
+            raise PhonodslError(f"learn has no setting {min(strange)}. It has {', '.join(known)}.")
+        LearningSettings(**settings)
+    elif isinstance(model, str):
+        implementation_of(settings_of(model).resolve(settings))
+
+
+def _identity(contender: Contender, inputs: Inputs) -> str:
+    """A kind's name, a grammar's whole text, or the checksum of a trained model's file."""
+    if isinstance(contender.model, str | Grammar):
+        return str(contender.model)
+    return inputs.checksums[contender.source or ""]
+
+
+def _features(keys: Keys, inputs: Inputs, contenders: Sequence[Contender]) -> Grammar | None:
+    grammars = (each.model for each in contenders if isinstance(each.model, Grammar))
+    name, text = keys.one("features", str), keys.one("declare", str)
+    features = inputs.features(keys, name) if name else next(grammars, None)
+    return declared(keys, features, text) if text else features
+
+
+def _options(keys: Keys, ratings: Sequence[Ratings], folds: int | None) -> dict[str, Any]:
+    options = {name: keys.one(name, kind) for name, kind in _SCORING.items() if name in keys.values}
+    options |= {name: keys.several(name, str) for name in ("good", "bad") if name in keys.values}
+    with keys.blamed():
+        checked = Options(**options, folds=folds)
+        for each in ratings:
+            items_of(each, checked.good, checked.bad, checked.by)
+    return options
+
+
+def _frequencies(keys: Keys) -> Sequence[str | None]:
+    for name in keys.several("frequencies", str):
+        if name not in FREQUENCIES:
+            raise keys.fault(f"there is no frequency {name!r}. Use {', '.join(FREQUENCIES)}.")
+    return keys.several("frequencies", str) or [None]
+
+
+def _seeds(keys: Keys) -> Sequence[int]:
+    seeds = keys.several("seeds", int)
+    if isinstance(keys.values.get("seeds"), int):
+        if seeds[0] < 1:
+            raise keys.fault("seeds is how many to run, from 1, or else a list such as [0].")
+        _check_size(seeds[0], keys)
+        return range(seeds[0])
+    with keys.blamed():
+        return [Options(seed=seed).seed for seed in seeds] or [0]
+
+
+def _cosines(keys: Keys, contender: Contender, features: Grammar | None) -> list[Cosine]:
+    listed = keys.within("cosines", keys.one("cosines", dict, default={}))
+    if not listed.values or contender.model != "rnn-lm":
+        return []
+    if features is None:
+        raise listed.fault("classes are described by their features, so this needs features.")
+    cosines, inventory = [], features.inventory
+    for name in listed.values:
+        pair = listed.within(name, listed.one(name, dict))
+        pair.only(("segment", "class"))
+        segment, description = pair.needed("segment", str), pair.needed("class", str)
+        with pair.blamed():
+            code_of(segment, inventory)
+            members = parse_set(features.spec, description)
+        cosines.append(Cosine(f"cosine_{name}", segment, sorted(members)))
+    return cosines
+
+
+def _check_names(keys: Keys, corpora: Sequence[Corpus]) -> None:
+    names = [each.source for each in corpora]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise keys.fault(f'two lists are called {twice[0]}. Give each its own name = "…".')
+
+
+def _check_size(runs: int, keys: Keys) -> None:
+    if runs > MAX_RUNS:
+        raise LimitError(
+            f"{keys.place}: this makes more than the limit of {MAX_RUNS:,} runs. Use fewer seeds, "
+            "folds or settings, or split the experiment."
+        )

@@ -1,0 +1,156 @@
+"""The files that an experiment names, read once, and made independent of where they lie."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from phonodsl.datasets.locate import locate, locate_dataset, shipped_grammars
+from phonodsl.datasets.registry import PUBLISHED, SHIPPED
+from phonodsl.errors import PhonodslError
+from phonodsl.evaluation.contenders import Contender
+from phonodsl.experiments.keys import Keys
+from phonodsl.language.editing import extended, self_contained
+from phonodsl.language.reader import parse
+from phonodsl.models.grammar import Grammar
+from phonodsl.models.loading import load_grammar
+from phonodsl.models.training import KINDS
+from phonodsl.phonology.corpus import Corpus, Ratings
+from phonodsl.tables.corpora import read_corpus
+from phonodsl.tables.files import read_bytes
+from phonodsl.tables.ratings import read_ratings
+
+_LAYOUT = ("file", "name", "column", "sheet", "groups")
+_BEFORE_SETTINGS = re.compile(r":(?=[a-z][\w-]*=)")
+
+
+@dataclass
+class Inputs:
+    """Paths start at `folder`. `checksums` collects that of each file, by its name as written."""
+
+    folder: Path
+    checksums: dict[str, str] = field(default_factory=dict)
+
+    def corpus(self, keys: Keys, given: str | dict[str, Any]) -> Corpus:
+        keys = _layout(keys, given, _LAYOUT)
+        column, sheet = keys.one("column", str), keys.one("sheet", str)
+        path = self._path(keys, keys.needed("file", str), data=True)
+        corpus = read_corpus(path, column=column, sheet=sheet)
+        groups = next((c for name, c in corpus.columns.items() if name.lower() == "group"), None)
+        return _named(keys, rows_of(corpus, _in_groups(keys, groups, len(corpus))))
+
+    def ratings(self, keys: Keys, given: str | dict[str, Any]) -> Ratings:
+        keys = _layout(keys, given, (*_LAYOUT, "rating"))
+        layout = {name: keys.one(name, str) for name in ("column", "sheet", "rating")}
+        whole = read_ratings(self._path(keys, keys.needed("file", str), data=True), **layout)
+        rows = _in_groups(keys, whole.groups, len(whole.values))
+        return Ratings(
+            _named(keys, rows_of(whole.items, rows)),
+            whole.values[rows],
+            [whole.responses[row] for row in rows],
+            None if whole.n is None else whole.n[rows],
+            None if whole.groups is None else [whole.groups[row] for row in rows],
+        )
+
+    def features(self, keys: Keys, name: str) -> Grammar:
+        return _portable(load_grammar(self._path(keys, name)))
+
+    def model(self, keys: Keys, text: str) -> Contender:
+        name = _BEFORE_SETTINGS.split(text, maxsplit=1)[0]
+        if name in ("learn", *KINDS):
+            with keys.blamed():
+                return Contender(name, Contender.of(text).settings if text != name else {})
+        found = Contender.of(f"{self._path(keys, name)}{text.removeprefix(name)}")
+        model = _portable(found.model) if isinstance(found.model, Grammar) else found.model
+        return Contender(model, found.settings, name)
+
+    def _path(self, keys: Keys, name: str, *, data: bool = False) -> Path:
+        """A file beside the experiment wins over a name. The current folder plays no part."""
+        path, grammar = self.folder / os.path.expanduser(name), shipped_grammars().get(name)  # noqa: PTH111
+        with keys.blamed():
+            if not name.isprintable():
+                raise PhonodslError(f"in {name!r}, a backslash was read as an escape. Write /.")
+            if os.path.isfile(path):  # noqa: PTH113
+                pass
+            elif (name in SHIPPED or name in PUBLISHED) and (data or not grammar):
+                path = locate_dataset(name)
+            elif grammar:
+                path = grammar
+            elif name == "-" or os.path.isfile(name):  # noqa: PTH113
+                raise PhonodslError(f"there is no file {path}. Paths start at the file's folder.")
+            else:  # This fails, with the names that come near.
+                path = locate(path if path.suffix else name)
+        self.checksums[name] = digest(read_bytes(path))
+        return path
+
+
+def declared(keys: Keys, features: Grammar | None, text: str) -> Grammar:
+    """The features, with further declarations such as a tier."""
+    if features is None:
+        raise keys.fault("declare adds to the features, so it needs features.")
+    with keys.within("declare", {}).blamed():
+        return _portable(Grammar(extended(features.spec, text)))
+
+
+def rows_of(corpus: Corpus, rows: Sequence[int]) -> Corpus:
+    """Some of a corpus, under a checksum of its own, so that it is never taken for the whole."""
+    if len(rows) == len(corpus):
+        return corpus
+    return replace(
+        corpus,
+        forms=[corpus.forms[row] for row in rows],
+        counts=corpus.counts[list(rows)],
+        lines=[corpus.lines[row] for row in rows],
+        columns={name: [cells[row] for row in rows] for name, cells in corpus.columns.items()},
+        sha256=fingerprint([corpus.sha256, list(rows)]),
+    )
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def fingerprint(value: Any) -> str:
+    """A checksum of plain data, in which corpora, ratings and grammars stand for their contents."""
+    return digest(json.dumps(value, sort_keys=True, default=_contents).encode())
+
+
+def _contents(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, Corpus | Ratings):
+        return vars(value)
+    return list(value) if isinstance(value, range) else str(value)
+
+
+def _portable(grammar: Grammar) -> Grammar:
+    """With its includes and tables written in: a worker has none of our files."""
+    return Grammar(parse(self_contained(grammar.spec)))
+
+
+def _layout(keys: Keys, given: str | dict[str, Any], known: Sequence[str]) -> Keys:
+    keys = Keys({"file": given} if isinstance(given, str) else given, keys.place)
+    keys.only(known)
+    return keys
+
+
+def _named(keys: Keys, corpus: Corpus) -> Corpus:
+    return replace(corpus, source=keys.one("name", str) or keys.values["file"])
+
+
+def _in_groups(keys: Keys, groups: Sequence[str] | None, size: int) -> Sequence[int]:
+    wanted = keys.several("groups", str)
+    if not wanted:
+        return range(size)
+    known = list(dict.fromkeys(groups or ()))
+    for name in wanted:
+        if name not in known:
+            others = f"Its groups are: {', '.join(known[:20])}." if known else "It has no groups."
+            raise keys.fault(f"{keys.values['file']} has no group {name!r}. {others}")
+    return [row for row, group in enumerate(groups or ()) if group in wanted]

@@ -1,0 +1,141 @@
+"""An experiment's figures: charts of its table, and a comparison's pictures of single models."""
+
+import math
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from phonodsl.errors import PhonodslError, PhonodslWarning, warn
+from phonodsl.evaluation import canvas, scatter
+from phonodsl.experiments.claims import Plot
+from phonodsl.experiments.results import Results, cells
+from phonodsl.experiments.trial import Assessment, Row
+from phonodsl.models.loading import load
+
+MOST_PICTURES = 12
+MOST_CHART_ROWS = 60
+
+_WIDTH = 358
+
+
+def draw_plots(results: Results, folder: Path) -> Iterator[tuple[str, list[Figure]]]:
+    """Each plot's title and figures. A file that asks for none gets the usual ones."""
+    for plot in results.experiment.plots or _usual(results):
+        try:
+            rows = results.select(plot.rows, across=plot.across)
+            if not rows:
+                raise PhonodslError("No row of the results matches it.")
+            with canvas.styled():
+                figures = _draw(plot, results, rows, folder)
+        except PhonodslError as error:
+            warn(f"The plot “{plot.title}” was not drawn. {error}")
+        else:
+            yield plot.title, figures
+
+
+def _usual(results: Results) -> Iterator[Plot]:
+    for (part,), rows in cells(results.select({}), ["part"]).items():
+        chosen, prefix = {"part": [part]}, f"{part}: " * bool(part)
+        has = [n for n in results.statistics if any(math.isfinite(row[n]) for row in rows)]
+        few = len(cells(rows, results.factors)) <= MOST_CHART_ROWS
+        for names in (("pearson", "spearman"), ("auc", "accuracy"), ("heldout_logprob",)):
+            if few and (shown := [name for name in names if name in has]):
+                yield Plot(f"{prefix}{' and '.join(shown)}, run by run", chosen, None, shown)
+        if len(cells(rows, results.factors)) <= MOST_PICTURES and rows[0]["ratings"]:
+            show = "ratings" if "pearson" in has else "scores"
+            yield Plot(f"{prefix}predictions, from each model's first run", chosen, show)
+
+
+def _draw(plot: Plot, results: Results, rows: Sequence[Row], folder: Path) -> list[Figure]:
+    factors = [name for name in results.differing(rows) if name != plot.across]
+    named = {_label(results, own[0], factors): own for own in cells(rows, factors).values()}
+    most = MOST_PICTURES if plot.show else len(canvas.COLOURS) if plot.across else MOST_CHART_ROWS
+    if len(named) > most or len(plot.statistics) > (1 if plot.across else len(canvas.COLOURS)):
+        raise PhonodslError("It has too many models or statistics to show. Select fewer.")
+    if plot.show:
+        return [_picture(plot.show, name, own[0], folder) for name, own in named.items()]
+    if plot.across:
+        return [_lines(results, named, plot.statistics[0], plot.across)]
+    return [_dots(results, named, plot.statistics)]
+
+
+def _label(results: Results, row: Row, factors: Sequence[str]) -> str:
+    names = [name for name in results.factors if name in ("model", *factors)]
+    return ", ".join(
+        f"{name} {row[name]}" if name in results.varied else row[name]
+        for name in names
+        if row[name] not in (None, "")
+    )
+
+
+def _picture(show: str, name: str, row: Row, folder: Path) -> Figure:
+    """As `compare` draws it. `tuned` is the plot of ratings, at the temperature that suits them."""
+    trial, more = row["run"].trial, {}
+    if show == "tuned":
+        if math.isnan(row["temperature"]):
+            raise PhonodslError(f"{name} has no temperature to tune.")
+        more, name = {"temperature": row["temperature"]}, f"{name}, T = {row['temperature']:.3g}"
+    ratings = next((each for each in trial.ratings if each.items.source == row["ratings"]), None)
+    # The run has given these warnings already.
+    with warnings.catch_warnings(action="ignore", category=PhonodslWarning):
+        figures = Assessment(trial, name, load(folder / row["file"]), ratings, **more).figures()
+    for stem, figure in figures.items():
+        if stem.startswith("ratings" if show == "tuned" else show):
+            return figure
+    raise PhonodslError(f"{name} has no {show} to show.")
+
+
+def _dots(results: Results, named: dict[str, list[Row]], statistics: Sequence[str]) -> Figure:
+    """A line for each model, and on it a dot for each seed and fold."""
+    names = [canvas.shortened(name, 170) for name in named]
+    groups = _legend(statistics)
+    left, legend = max(map(canvas.text_width, names)) + 12, scatter.legend_height(groups)
+    height = (10 + 6 * len(statistics)) * len(names)
+    figure = canvas.blank(_WIDTH, legend + height + 40)
+    axes = canvas.panel(figure, left, legend + 34, _WIDTH - 14 - left, height)
+    for number, (statistic, (_, colour, marker)) in enumerate(groups.items()):
+        shift = 0.5 * (number + 0.5) / len(statistics) - 0.25
+        for line, rows in enumerate(named.values()):
+            x = [results.value(row, statistic) for row in rows]
+            axes.plot(x, [line + shift] * len(x), marker, color=colour, ms=4.5, alpha=0.8, mew=0)
+    axes.set_yticks(range(len(names)), names)
+    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=statistics[0] * (len(statistics) == 1))
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.tick_params(axis="y", length=0)
+    axes.grid(lw=0.4, color="#ddd")
+    scatter.add_legend(figure, groups)
+    return figure
+
+
+def _lines(results: Results, named: dict[str, list[Row]], statistic: str, across: str) -> Figure:
+    """A line for each model through its means, with a dot for each seed and fold."""
+    levels = list(dict.fromkeys(row[across] for rows in named.values() for row in rows))
+    numeric = all(type(level) in (int, float) for level in levels)
+    places = {level: level if numeric else at for at, level in enumerate(levels)}
+    groups = _legend(list(named))
+    legend = scatter.legend_height(groups)
+    figure = canvas.blank(_WIDTH, legend + 210)
+    axes = canvas.panel(figure, 52, legend + 36, _WIDTH - 72, 166)
+    for rows, (_, colour, marker) in zip(named.values(), groups.values(), strict=True):
+        points = np.array([(places[row[across]], results.value(row, statistic)) for row in rows])
+        x = np.unique(points[:, 0])
+        axes.plot(x, [points[points[:, 0] == at, 1].mean() for at in x], color=colour, lw=1)
+        axes.plot(*points.T, marker, color=colour, ms=4.5, alpha=0.8, mew=0)
+    if not numeric:
+        width = (_WIDTH - 72) / len(levels)
+        axes.set_xticks(range(len(levels)), [canvas.shortened(str(each), width) for each in levels])
+        axes.set_xlim(-0.5, len(levels) - 0.5)
+    elif all(type(level) is int for level in levels):
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.set(xlabel=across, ylabel=statistic)
+    scatter.add_legend(figure, groups)
+    return figure
+
+
+def _legend(names: Sequence[str]) -> scatter.Groups:
+    looks = zip(names, canvas.COLOURS, canvas.MARKERS, strict=False)
+    return {name: (np.arange(0), colour, marker) for name, colour, marker in looks}

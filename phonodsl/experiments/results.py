@@ -1,0 +1,174 @@
+"""An experiment's tidy table, and what is read off it: means over seeds, and published figures."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from statistics import fmean, stdev
+from typing import Any
+
+from phonodsl.errors import PhonodslError, warn
+from phonodsl.evaluation.items import ALL
+from phonodsl.evaluation.results import FIGURES, filled, table_of
+from phonodsl.experiments.claims import Claim, Selection
+from phonodsl.experiments.design import Experiment, Run
+from phonodsl.experiments.store import Record
+from phonodsl.experiments.trial import Row
+from phonodsl.phonology.table import Table
+
+_EXTRAS = ("pearson_accepted", "positives_accepted", "negatives_rejected", "train_loss")
+_HEADLINES = ("pearson", "pearson_tuned", "spearman", "auc", "heldout_logprob")
+
+SUMMARY_NOTE = "Each figure is the mean over the seeds and folds, ± their standard deviation."
+
+Cell = tuple[Any, ...]
+"""The values of the factors that some rows share. Those rows differ only in seed and fold."""
+
+
+class Results:
+    """`rows` has one for each run, set of ratings and group, in the order of the file."""
+
+    def __init__(self, experiment: Experiment, records: Mapping[str, Record]):
+        self.experiment = experiment
+        runs = experiment.runs
+        self.varied = list(dict.fromkeys(name for run in runs for name in run.varied))
+        self.factors = ["part", "model", *self.varied, "corpus", "frequency", "ratings", "group"]
+        cosines = dict.fromkeys(each.column for run in runs for each in run.trial.cosines)
+        self.statistics = [*FIGURES, *_EXTRAS, *cosines]
+        blank = dict.fromkeys(self.varied) | dict.fromkeys(self.statistics, math.nan)
+        self.rows = [
+            blank | _names(run) | row | {"file": records[run.key].file, "run": run}
+            for run in runs
+            for row in records[run.key].rows
+        ]
+
+    def table(self) -> Table:
+        *trained, ratings, group = self.factors
+        names = (*trained, "seed", "fold", ratings, group, "n", *self.statistics, "note", "file")
+        return {name: [row[name] for row in self.rows] for name in names}
+
+    def select(self, selection: Selection, *, across: str | None = None) -> list[Row]:
+        """The rows with these values. The group is `all`, unless it is named or run `across`."""
+        wanted = {"group": [ALL], **selection} if across != "group" else selection
+        _check_columns([*wanted, *filter(None, [across])], [*self.factors, "seed", "fold"])
+        # A group's name is text even where it looks like a number.
+        wanted = {n: list(map(str, each)) if n == "group" else each for n, each in wanted.items()}
+        return [row for row in self.rows if all(row[name] in wanted[name] for name in wanted)]
+
+    def value(self, row: Row, statistic: str) -> float:
+        name = statistic.removeprefix("-")
+        _check_columns([name], [*self.statistics, "n"])
+        return row[name] if name == statistic else -row[name]
+
+    def differing(self, rows: Sequence[Row]) -> list[str]:
+        """The factors that tell these rows apart."""
+        return [name for name in self.factors if len({row[name] for row in rows}) > 1]
+
+    def summaries(self) -> dict[str, Table]:
+        """For each part, the chief figures as means over seeds and folds, with their spreads."""
+        tables = {}
+        for (part,), rows in cells(self.select({}), ["part"]).items():
+            shown = [name for name in self.factors if name in ("model", *self.differing(rows))]
+            grouped = cells(rows, shown)
+            table = table_of(shown, ([_text(each) for each in cell] for cell in grouped))
+            table["runs"] = [len(each) for each in grouped.values()]
+            for name in _HEADLINES:
+                table[name] = [_spread([row[name] for row in each]) for each in grouped.values()]
+            tables[part] = filled(table)
+        return tables
+
+    @cached_property
+    def published(self) -> Table:
+        """Each published figure beside ours: the mean of runs from `lowest` to `highest`."""
+        rows = []
+        for claim in self.experiment.claims:
+            try:
+                values = self._ours(claim)
+            except PhonodslError as error:
+                warn(f"There is no figure of ours for {claim.source}, {claim.figure}. {error}")
+                values = [math.nan]
+            given = (math.nan if each is None else each for each in (claim.value, claim.at_least))
+            figures = (*given, _mean(values), min(values), max(values), claim.holds(_mean(values)))
+            rows.append((claim.source, claim.figure, *figures, " ".join(claim.note.split())))
+        names = ("published", "at_least", "ours", "lowest", "highest", "reproduced")
+        return table_of(("source", "figure", *names, "note"), rows)
+
+    def published_blocks(self) -> list[tuple[str, Table, list[str]]]:
+        """For a reader: each source's title, its figures as text, and its notes."""
+        table, blocks = self.published, []
+        rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+        for (source,), own in cells(rows, ["source"]).items():
+            names = ("figure", "published", "ours", "range", "reproduced")
+            notes = list(dict.fromkeys(row["note"] for row in own if row["note"]))
+            blocks.append((source, filled(table_of(names, map(_readable, own))), notes))
+        return blocks
+
+    def _ours(self, claim: Claim) -> list[float]:
+        """A value for each seed and fold."""
+        values = self._by_run(claim.rows, claim.statistics)
+        if claim.less is None:
+            return list(values.values())
+        others = self._by_run(claim.less, claim.statistics)
+        if values.keys() != others.keys():  # The runs don't pair off.
+            others = dict.fromkeys(values, _mean(list(others.values())))
+        return [value - others[run] for run, value in values.items()]
+
+    def _by_run(self, selection: Selection, statistics: Sequence[str]) -> dict[Cell, float]:
+        rows = self.select(selection)
+        if not rows:
+            raise PhonodslError("No row of the results matches it.")
+        if unnamed := [name for name in self.differing(rows) if name not in selection]:
+            raise PhonodslError(f"Several rows match it. Say which {' and '.join(unnamed)}.")
+        return {
+            run: _mean([self.value(row, name) for row in own for name in statistics])
+            for run, own in cells(rows, ["seed", "fold"]).items()
+        }
+
+
+def cells(rows: Iterable[Row], names: Sequence[str]) -> dict[Cell, list[Row]]:
+    """The rows, gathered by their values in these columns."""
+    found: dict[Cell, list[Row]] = {}
+    for row in rows:
+        found.setdefault(tuple(row[name] for name in names), []).append(row)
+    return found
+
+
+def _names(run: Run) -> Row:
+    trial, corpus = run.trial, run.trial.corpus
+    names: Row = {"part": run.part, "model": run.model, **run.varied, "fold": trial.fold}
+    if corpus is None:
+        return names | {"corpus": None, "seed": None}
+    return names | {"corpus": corpus.source, "seed": trial.seed}
+
+
+def _check_columns(names: Iterable[str], known: Sequence[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise PhonodslError(f"The results have no such column as {name!r}.")
+
+
+def _mean(values: Sequence[float]) -> float:
+    """A figure that is undefined in any run has no mean."""
+    return fmean(values) if all(map(math.isfinite, values)) else sum(values)
+
+
+def _text(value: Any) -> str:
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _spread(values: Sequence[float]) -> str:
+    if math.isnan(mean := _mean(values)):
+        return "" if all(map(math.isnan, values)) else "undefined in some runs"
+    varies = math.isfinite(mean) and _range(min(values), max(values))
+    return f"{mean:z.3f} ±{stdev(values):.3f}" if varies else f"{mean:z.3f}"
+
+
+def _range(lowest: float, highest: float) -> str:
+    return f"{lowest:z.2f} to {highest:z.2f}" if highest - lowest > 1e-9 else ""
+
+
+def _readable(row: Row) -> tuple[str, ...]:
+    published = "" if math.isnan(row["at_least"]) else f"≥ {row['at_least']:g}"
+    published = published if math.isnan(row["published"]) else f"{row['published']:g}"
+    ours = "–" if math.isnan(row["ours"]) else f"{row['ours']:z.3f}"
+    verdict = {True: "yes", False: "no", None: ""}[row["reproduced"]]
+    return row["figure"], published, ours, _range(row["lowest"], row["highest"]), verdict
