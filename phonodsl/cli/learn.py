@@ -25,7 +25,7 @@ _INTERRUPTED = 130
     "--max-constraints",
     type=click.IntRange(min=0),
     metavar="N",
-    help="Add at most this many. Default: stop when no more are worth adding.",
+    help="Add this many, or as many as still help. Default: stop by description length.",
 )
 @click.option(
     "--max-gram",

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -10,6 +9,7 @@ from scipy.special import stdtrit
 
 from phonodsl.induction.terms import Term, description_lengths
 from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.words import Words
 
 _TINY = 1e-20
 
@@ -46,30 +46,34 @@ def _total(cells: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Gain:
-    """A constraint must gain 3 nats for its weight, and half the length of its description.
+    """A constraint must gain 3 nats for its weight and half the length of its description.
 
-    Half is the extended BIC's discount for candidates that overlap (Chen & Chen 2008). Past
-    100,000 words the price grows with the corpus, so that token counts in the millions do not buy
-    a constraint for every frequent word.
+    Half is the extended BIC's discount for candidates that overlap (Chen & Chen 2008). `price`
+    scales the whole.
     """
 
-    words: float
+    price: float
 
-    @cached_property
-    def _price(self) -> float:
-        return max(1.0, self.words / 100_000)
+    @classmethod
+    def for_corpus(cls, words: Words) -> "Gain":
+        """Past 100,000 segments the price grows with the corpus.
+
+        Otherwise a dictionary would buy a thousand constraints, most of them about a few
+        morphemes, and token counts would buy one for every frequent word.
+        """
+        return cls(max(1.0, float(words.counts @ words.lengths) / 100_000))
 
     def costs(self, terms: Sequence[Term]) -> Floats:
-        return self._price * description_lengths(terms) / 2
+        return self.price * description_lengths(terms) / 2
 
     def merit(self, observed: Floats, expected: Floats) -> Floats:
         merit = gain(observed, expected)
-        merit -= 3 * self._price
+        merit -= 3 * self.price
         return merit
 
     def bound(self, observed: Floats, expected: Floats) -> Floats:
         """Gain is subadditive: a union of cells gains no more than they would one by one."""
-        return _total(gain(observed, expected)) - 3 * self._price
+        return _total(gain(observed, expected)) - 3 * self.price
 
 
 @dataclass(frozen=True)

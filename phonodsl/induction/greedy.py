@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from phonodsl.engine.distribution import Distribution
+from phonodsl.induction.criteria import Gain
 from phonodsl.induction.draft import Finding
 from phonodsl.induction.projection import Candidate
 from phonodsl.induction.pruning import pruned
@@ -19,6 +20,9 @@ _ONE_BY_ONE_ARCS = 6_000_000
 _PRUNING_ARCS = 25_000_000
 """Pruning takes a pass over the arcs for each constraint. Past this it costs more than it gives."""
 
+_NOMINAL = Gain(price=0.15)
+"""About a nat and a half for a constraint."""
+
 _OVERSHOOT = 1.25
 """A limited grammar is grown this much too large and pruned back, to swap out early choices."""
 
@@ -27,13 +31,16 @@ def learn_by_gain(bench: Workbench, most: float) -> None:
     orders = range(1, bench.settings.max_gram + 1)
     bench.refit()
     grow(bench, orders, most, bench.refit)
-    if len(bench.draft.weights) * bench.draft.automaton.arcs > _PRUNING_ARCS:
-        return
-    if len(bench.draft.findings) == most:
-        grow(bench, orders, np.floor(most * _OVERSHOOT), bench.refit)
-    bench.refit(tolerance=0.03)
-    bench.draft = pruned(bench.draft, bench.settings.sigma2, most)
-    bench.refit()
+    if len(bench.draft.weights) * bench.draft.automaton.arcs <= _PRUNING_ARCS:
+        if len(bench.draft.findings) == most:
+            grow(bench, orders, np.floor(most * _OVERSHOOT), bench.refit)
+        bench.refit(tolerance=0.03)
+        bench.draft = pruned(bench.draft, bench.settings.sigma2, most)
+        bench.refit()
+    if most < np.inf:  # A size was asked for, so it takes the place of the stopping rule.
+        for survey in bench.surveys:
+            survey.judge_by(_NOMINAL)
+        grow(bench, orders, most, bench.refit)
 
 
 def learn_bans(bench: Workbench, most: float) -> None:

@@ -51,7 +51,7 @@ def induce(spec: Specification, words: Words, settings: Settings) -> Outcome:
 def _open_tiers(bench: Workbench, spec: Specification, advance: Advance) -> None:
     settings = bench.settings
     criteria: dict[str, Criterion] = {
-        "gain": Gain(bench.words.counts.sum()),
+        "gain": Gain.for_corpus(bench.words),
         "oe": Accurate(SCHEDULE[0]),
         "categorical": Unbroken(settings.tolerance),
     }
@@ -63,7 +63,8 @@ def _open_tiers(bench: Workbench, spec: Specification, advance: Advance) -> None
     for tier in spec.tiers:
         bench.open(tier, criterion)
     if settings.tiers == "auto":
-        for tier in propose_tiers(spec, bench.words, settings, advance):
+        advance(0, "looking for tiers")
+        for tier in propose_tiers(spec, bench.words, settings):
             bench.open(tier, criterion, proposed=True)
 
 

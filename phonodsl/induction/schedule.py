@@ -32,7 +32,7 @@ def learn_by_accuracy(bench: Workbench, most: float) -> None:
     bench.update()
     for level in SCHEDULE:
         for survey in bench.surveys:
-            survey.criterion = Accurate(level)
+            survey.judge_by(Accurate(level))
         while len(bench.draft.findings) < most and (best := _most_general(bench)):
             survey, candidate = best
             finding = survey.assess(candidate, bench.settings.sigma2)[1]

@@ -38,9 +38,9 @@ def learn(
     learner works over the corpus's bare segments. `settings` are the fields of `Settings`.
     Ctrl-C returns the grammar so far, with a warning.
 
-    >>> learned = learn(None, {"p a": 50, "t a": 50, "p a t a": 50})
-    >>> learned.score(["t a p a", "p t a a"]).penalty.diff().iloc[1].item() > 5
-    True
+    >>> learned = learn(None, {"p a": 50, "a p": 50, "a a": 50})
+    >>> list(learned.weights)
+    ['*p p']
     """
     try:
         return learn_to_the_end(grammar, corpus, unknown=unknown, **settings)

@@ -1,0 +1,89 @@
+"""Every example in the README and the docs, run top to bottom in an empty folder for each page.
+
+- A `phon` block must pass `check`.
+- A block with `title="NAME"` is also written to that file.
+- In a `console` block, each `$ phonodsl …` must print what follows it. `...` skips any text.
+- A `pycon` block is a doctest.
+"""
+
+import doctest
+import io
+import re
+import shlex
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+
+import click
+import pytest
+
+from phonodsl.cli.main import COMMANDS, cli
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def output_of(arguments):
+    """What a terminal would show, standard error included."""
+    screen, file = io.BytesIO(), io.BytesIO()
+    *arguments, _, target = arguments if ">" in arguments else [*arguments, ">", None]
+    out = io.TextIOWrapper(file if target else screen, "utf-8", newline="\n", write_through=True)
+    err = io.TextIOWrapper(screen, "utf-8", newline="\n", write_through=True)
+    out.isatty = lambda: not target
+    with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit):
+        cli(arguments, prog_name="phonodsl")
+    if target:
+        Path(target).write_bytes(file.getvalue())
+    return click.unstyle(screen.getvalue().decode())
+
+
+def check_console(text):
+    for session in re.split(r"^\$ ", text.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
+        line, _, wanted = session.partition("\n")
+        program, *arguments = shlex.split(line)
+        assert program == "phonodsl", line
+        shown = output_of(arguments)
+        assert doctest.OutputChecker().check_output(wanted, shown, LOOSE), f"{line}\n{shown}"
+
+
+@EACH_PAGE
+@pytest.mark.filterwarnings("ignore::phonodsl.PhonodslWarning")
+def test_examples(page, tmp_path, monkeypatch, run):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for kind, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if title:
+            Path(title).write_text(text, encoding="utf-8")
+        if kind == "phon":
+            run("check", title or "-", stdin=text)
+        elif kind == "console":
+            check_console(text)
+        elif kind == "pycon":
+            example = doctest.DocTestParser().get_doctest(text, names, page.name, page.name, 0)
+            assert not doctest.DocTestRunner(optionflags=LOOSE).run(example, clear_globs=False)[0]
+            names = example.globs
+
+
+@EACH_PAGE
+def test_links(page):
+    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    prose = re.sub(r"`[^`\n]*`", "", prose)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            slugs = [re.sub(r"[^\w\- ]", "", each.lower()).replace(" ", "-") for each in headings]
+            assert anchor in slugs, f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_command_reference_has_every_command():
+    reference = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    assert [name for name in COMMANDS if f"phonodsl {name}" not in reference] == []
