@@ -1,6 +1,7 @@
 """The protocol's side: which buffers are open, and who answers each request."""
 
 import asyncio
+import gc
 from pathlib import Path
 
 from lsprotocol import types
@@ -50,6 +51,12 @@ class GrammarServer(LanguageServer):
 
 
 server = GrammarServer()
+
+
+@server.feature(types.INITIALIZED)
+def _initialized(params: types.InitializedParams) -> None:
+    # Otherwise every few keystrokes wait while the collector walks through all the libraries.
+    gc.freeze()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
