@@ -78,7 +78,10 @@ _TITLE = _token("STRING", "TITLE_TEXT")
 _EQUALS = (_GAP, ("=", Style.OPERATOR))
 _COLON = (_GAP, (":", Style.PUNCTUATION))
 
-_TEXT = (_one(_token("COMMENT"), Style.COMMENT), _one(_token("STRING"), Style.STRING))
+_TEXT = (
+    _one(_token("COMMENT"), Style.COMMENT),
+    _one(f'{_token("STRING")}|".*', Style.STRING),  # It may not be closed yet.
+)
 _COMMA = _one(",", Style.PUNCTUATION)
 _RELATION = _one(_token("RELATION"), Style.OPERATOR)
 _NUMBER = r"[-+−–]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -125,7 +128,7 @@ _MATRIX = (
     _one(rf"(?<=\[){_token('COMPLEMENT')}", Style.OPERATOR),
     _one(f"(?=[-+−–]?[{VARIABLES}]){_token('VALUE')}", Style.VARIABLE),
     _one(_token("VALUE"), Style.FEATURE),
-    Rule(((_token("SCALE_NAME"), Style.NAME), _GAP, *_RELATION.parts)),
+    Rule(((rf"(?<![^\s\[,^]){_token('SCALE_NAME')}", Style.NAME), _GAP, *_RELATION.parts)),
     _one(_token("NAME"), Style.NAME),
 )
 

@@ -79,6 +79,7 @@ def test_the_sample_has_every_kind_of_token():
         ("*[0back]", ("0back", "Name.Attribute")),
         ("inventory on ( a", ("on", "Name")),
         ("*[+voice\nclass C = p", ("class", "Keyword")),
+        ('accept "p [a', ('"p [a', "Literal.String")),
         ('title "open\n*p weight 2 // "', ("weight", "Keyword")),
     ],
 )

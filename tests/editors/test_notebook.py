@@ -65,6 +65,7 @@ def test_a_failed_example_is_told_and_can_be_explained(shell, capsys):
         ("a.explain(['p p <b>'])", "&lt;b&gt;"),
         ("phonodsl.diff(a, b)", "&lt;b&gt;"),
         ("phonodsl.compare({'<b>': a, 'b': b}, ratings=ratings)", "&lt;b&gt;"),
+        ("phonodsl.Comparison({'<b>': a, 'b': b}, ratings=ratings)", "&lt;b&gt;"),
     ],
 )
 def test_results_display_as_html(shell, tmp_path, code, shown):
