@@ -1,7 +1,8 @@
 """How often a corpus violates each constraint, against how often it might have."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,19 +10,20 @@ from phonodsl.engine.automaton import Automaton
 from phonodsl.engine.compiler import compile_constraint, compile_grammar
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.fitting import fit_weights
-from phonodsl.engine.likelihood import Paths
+from phonodsl.engine.likelihood import Likelihood, Paths
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.optimiser import MAX_WEIGHT
 from phonodsl.errors import LimitError, warn
 from phonodsl.language.diagnostics import listed
-from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.arrays import Floats, Ints, totals
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.specification import Constraint, Specification
+from phonodsl.phonology.specification import HARD, Constraint, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.progress import progress
 
 _EXAMPLES = 5
+_CONSTRAINTS_AT_ONCE = 100
 
 
 def audit(spec: Specification, words: Words, trials: Sequence[Constraint] = ()) -> Table:
@@ -34,8 +36,11 @@ def audit(spec: Specification, words: Words, trials: Sequence[Constraint] = ()) 
     audited = trials or spec.constraints
     observed = Matcher(spec.inventory, audited).observed(words)
     expected = _expected(spec, words, trials)
-    chance = [_by_chance(spec.inventory, constraint, words) for constraint in audited]
-    breaking = [rows for rows, _ in _breaking(spec.inventory, audited, words)]
+    chance = list(_by_chance(spec.inventory, audited, words))
+    breaking = [
+        (len(rows), ", ".join(words.take(rows[:_EXAMPLES]).forms))
+        for rows, _ in _breaking(spec.inventory, audited, words)
+    ]
 
     def ratios(baseline: Sequence[float | None]) -> list[float | None]:
         return [o / e if e else None for o, e in zip(observed.tolist(), baseline, strict=True)]
@@ -48,8 +53,8 @@ def audit(spec: Specification, words: Words, trials: Sequence[Constraint] = ()) 
         "o_over_e": ratios(expected),
         "chance": chance,
         "o_over_chance": ratios(chance),
-        "words": list(map(len, breaking)),
-        "examples": [", ".join(words.take(rows[:_EXAMPLES]).forms) for rows in breaking],
+        "words": [count for count, _ in breaking],
+        "examples": [examples for _, examples in breaking],
     }
 
 
@@ -69,10 +74,12 @@ def _breaking(
     inventory: Inventory, constraints: Sequence[Constraint], words: Words
 ) -> Iterator[tuple[Ints, Ints]]:
     """For each constraint, the words that violate it, commonest first, and how often each does."""
-    for counts in Matcher(inventory, constraints).counts(words).T:
-        rows = counts.nonzero()[0]
-        rows = rows[np.argsort(-words.counts[rows], kind="stable")]
-        yield rows, counts[rows]
+    for first in range(0, len(constraints), _CONSTRAINTS_AT_ONCE):
+        matcher = Matcher(inventory, constraints[first : first + _CONSTRAINTS_AT_ONCE])
+        for counts in matcher.counts(words).T:
+            rows = counts.nonzero()[0]
+            rows = rows[np.argsort(-words.counts[rows], kind="stable")]
+            yield rows, counts[rows]
 
 
 def _expected(
@@ -80,26 +87,22 @@ def _expected(
 ) -> Sequence[float | None]:
     """Violations in a corpus of the same lengths, with that one constraint's weight at 0."""
     own = len(spec.constraints)
-    lengths = _lengths(words)
     try:
         automaton = compile_grammar(spec.inventory, [*spec.constraints, *trials])
         weights = np.append(_weights(spec, words), np.zeros(len(trials)))
     except LimitError as error:
         warn(f"expected and o_over_e are left out. {error}")
         return [None] * (len(trials) or own)
+    expectations = _expectations(automaton, weights, words.length_counts())
     if trials:
-        return _expectations(automaton, weights, lengths)[own:].tolist()
+        return expectations(weights)[own:].tolist()
     expected = []
     with progress("Auditing", own) as advance:
         for number, constraint in enumerate(spec.constraints):
             advance(number, constraint.name)
             others = np.where(np.arange(own) == number, 0.0, weights)
-            expected.append(float(_expectations(automaton, others, lengths)[number]))
+            expected.append(float(expectations(others)[number]))
     return expected
-
-
-def _lengths(words: Words) -> Floats:
-    return np.bincount(words.lengths, words.counts).astype(float)
 
 
 def _weights(spec: Specification, words: Words) -> Floats:
@@ -123,20 +126,32 @@ def _weights(spec: Specification, words: Words) -> Floats:
     return fit_weights(spec.inventory, softened, words).weights
 
 
-def _expectations(automaton: Automaton, weights: Floats, lengths: Floats) -> Floats:
+def _expectations(
+    automaton: Automaton, weights: Floats, lengths: Floats
+) -> Callable[[Floats], Floats]:
+    """Expected violations, for these weights or any that are no larger."""
     # Plain arithmetic is several times faster than logarithms, but larger weights underflow it.
     if weights[np.isfinite(weights)].max(initial=0) > MAX_WEIGHT:
-        return Distribution(automaton, weights).expected(lengths)
-    values = np.exp(-automaton.penalties(weights))
-    return automaton.tally(Paths(automaton.successor, lengths).flow(values)[1])
+        return lambda chosen: Distribution(automaton, chosen).expected(lengths)
+    paths = Paths(automaton.successor, lengths)
+
+    @lru_cache(maxsize=2)
+    def given(hard: tuple[bool, ...]) -> Likelihood:
+        return Likelihood(automaton, paths, np.where(hard, HARD, 0.0))
+
+    return lambda chosen: given(tuple(np.isinf(chosen)))(np.where(np.isinf(chosen), 0, chosen))[1]
 
 
-def _by_chance(inventory: Inventory, constraint: Constraint, words: Words) -> float | None:
-    try:
-        automaton = compile_constraint(inventory, constraint)
-    except LimitError:  # `_expected` has said so.
-        return None
-    totals = np.bincount(words.codes, words.counts.repeat(words.lengths), len(inventory.segments))
-    values = np.tile(np.append(totals / (totals.sum() or 1), 1.0), (automaton.states, 1))
-    paths = Paths(automaton.successor, _lengths(words))
-    return float(automaton.tally(paths.flow(values)[1])[0])
+def _by_chance(
+    inventory: Inventory, constraints: Sequence[Constraint], words: Words
+) -> Iterator[float | None]:
+    seen = totals(words.codes, words.counts.repeat(words.lengths), len(inventory.segments))
+    shares, lengths = np.append(seen / (seen.sum() or 1), 1.0), words.length_counts()
+    for constraint in constraints:
+        try:
+            automaton = compile_constraint(inventory, constraint)
+        except LimitError:  # `_expected` has said so.
+            yield None
+        else:
+            flow = Paths(automaton.successor, lengths).flow(np.tile(shares, (automaton.states, 1)))
+            yield float(automaton.tally(flow[1])[0])

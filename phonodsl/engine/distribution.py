@@ -3,7 +3,7 @@
 import numpy as np
 
 from phonodsl.engine.automaton import Automaton
-from phonodsl.phonology.arrays import Bools, Floats, Ints
+from phonodsl.phonology.arrays import Bools, Floats, Ints, totals
 
 
 class Distribution:
@@ -65,7 +65,7 @@ class Distribution:
                     > 0
                 )
             possible.append(bool(alive[0]))
-            alive = (open_arcs & alive[self._automaton.successor]).any(axis=1)
+            alive = np.asarray((open_arcs & alive[self._automaton.successor]).any(axis=1))
         return np.array(possible)
 
     def expected(self, lengths: Floats) -> Floats:
@@ -76,12 +76,12 @@ class Distribution:
         successor = self._automaton.successor
         lengths = np.where(np.isfinite(self.log_normalisers(len(lengths) - 1)), lengths, 0.0)
         flow = np.zeros((len(successor), successor.shape[1] + 1))
-        waiting = np.zeros(len(successor))
+        waiting: Floats = np.zeros(len(successor))
         for remaining in range(len(lengths) - 1, 0, -1):
             waiting[0] += lengths[remaining]
             taken = waiting[:, None] * self._choices(remaining, slice(None))[0]
             flow[:, :-1] += taken
-            waiting = np.bincount(successor.ravel(), taken.ravel(), len(successor))
+            waiting = totals(successor.ravel(), taken.ravel(), len(successor))
         waiting[0] += lengths[0]
         flow[:, -1] = waiting
         return self._automaton.tally(flow)

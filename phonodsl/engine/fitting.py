@@ -45,7 +45,7 @@ def fit_weights(
         raise PhonodslError(f"Unknown normalizer {normalizer!r}: choose length or global.")
     observed = observe(inventory, constraints, words)
     automaton = compile_grammar(inventory, constraints)
-    lengths = np.bincount(words.lengths, words.counts)
+    lengths = words.length_counts()
     hard = np.array([constraint.hard for constraint in constraints], dtype=bool)
     begin = np.zeros(len(constraints)) if start is None else start
 

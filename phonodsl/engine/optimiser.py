@@ -30,7 +30,7 @@ def optimise(
         weights[free] = scaled * scale
         log_normaliser, expected = likelihood(weights)
         loss = weights @ observed + log_normaliser + weights @ weights / (2 * sigma2)
-        return loss, (observed - expected + weights / sigma2)[free] * scale
+        return float(loss), (observed - expected + weights / sigma2)[free] * scale
 
     if not free.any():
         return weights

@@ -90,7 +90,7 @@ class Unbroken:
         return description_lengths(terms) / 100
 
     def _reach(self, observed: Floats, expected: Floats) -> Floats:
-        return (observed <= self.tolerance) * np.maximum(expected - 4 * observed, 0)
+        return np.where(observed <= self.tolerance, np.maximum(expected - 4 * observed, 0), 0)
 
     def merit(self, observed: Floats, expected: Floats) -> Floats:
         return self._reach(observed, expected) - 1

@@ -46,7 +46,7 @@ class Draft:
     def starting_from(cls, spec: Specification, words: Words) -> "Draft":
         return cls(
             spec.inventory,
-            np.bincount(words.lengths, words.counts),
+            words.length_counts(),
             compile_grammar(spec.inventory, spec.constraints),
             observe(spec.inventory, spec.constraints, words),
             np.array([HARD if each.hard else 0.0 for each in spec.constraints]),

@@ -5,7 +5,7 @@ import numpy as np
 from phonodsl.engine.automaton import MAX_ARCS, pair_states
 from phonodsl.engine.likelihood import Paths
 from phonodsl.errors import LimitError
-from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.arrays import Floats, Ints, totals
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.words import Words
 
@@ -21,6 +21,8 @@ class Grams:
 
     def __init__(self, inventory: Inventory, tier: SegmentSet, order: int):
         self.order = order
+        self.arcs = 0
+        """How many arcs the last `expect` had to cover."""
         segments = inventory.ordered(tier)
         self._codes = np.array([inventory.codes[segment] for segment in segments], dtype=np.intp)
         self._digits = np.zeros(len(inventory.segments), dtype=np.intp)
@@ -49,7 +51,7 @@ class Grams:
         numbers = line[: len(line) - lead]
         for step in range(1, self._window):
             numbers = numbers * self._base + line[step : len(line) - lead + step]
-        return self._by_order(np.bincount(numbers, weights[lead:], self._base**self._window))
+        return self._by_order(totals(numbers, weights[lead:], self._base**self._window))
 
     def memory(self) -> Ints:
         """The successors of an automaton whose state is the last symbols read on this tier.
@@ -65,11 +67,12 @@ class Grams:
         """Exact expected counts under a grammar's automaton, with e^−penalty on its arcs."""
         memory = self.memory()
         joint, states, remembered = pair_states(successor, memory)
+        self.arcs = joint.size
         flow = Paths(joint, lengths).flow(values[states])[1]
         columns = np.append(-1, self._codes)
         numbers = (remembered[:, None] + 1) * self._base + np.arange(_BOUNDARY, self._base)
         size = self._base**self._window
-        return self._by_order(np.bincount(numbers.ravel(), flow[:, columns].ravel(), size))
+        return self._by_order(totals(numbers.ravel(), flow[:, columns].ravel(), size))
 
     def _by_order(self, padded: Floats) -> list[Floats]:
         padded = padded.reshape((self._base,) * self._window)

@@ -75,8 +75,7 @@ def grow(
 def _batch_size(bench: Workbench, singly: bool) -> int:
     """Choosing singly gives the better grammar, but a large one is grown by an eighth at a time."""
     count = len(bench.draft.findings)
-    arcs = bench.draft.automaton.arcs * len(bench.surveys)
-    arcs += sum(survey.observed[-1].size for survey in bench.surveys)
+    arcs = sum(survey.projection.grams.arcs for survey in bench.surveys)
     return 1 if singly and count < 100 and count * arcs < _ONE_BY_ONE_ARCS else 1 + count // 8
 
 

@@ -21,9 +21,8 @@ def pruned(draft: Draft, sigma2: float, most: float) -> Draft:
     weights = np.where(hard, 0.0, draft.weights)
 
     def loss_at(trial: Floats) -> float:
-        return (
-            trial @ draft.observed + likelihood.log_normaliser(trial) + trial @ trial / (2 * sigma2)
-        )
+        prior = trial @ trial / (2 * sigma2)
+        return float(trial @ draft.observed + prior) + likelihood.log_normaliser(trial)
 
     free = (weights > 0).nonzero()[0]
     expected = likelihood(weights)[1]

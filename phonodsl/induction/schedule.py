@@ -74,7 +74,7 @@ def _shapes(projection: Projection, inventory: Inventory, order: int) -> Iterato
     free = min(order, 2)
     for positions, widest in product(combinations(range(order), free), range(free)):
         if widest == 0 or len(plain) < len(every):
-            allowed = [short] * order
+            allowed: list[Ints] = [short] * order
             for number, position in enumerate(positions):
                 allowed[position] = every if number == widest else plain
             yield allowed

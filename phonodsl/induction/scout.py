@@ -9,7 +9,7 @@ from phonodsl.induction.criteria import Gain
 from phonodsl.induction.draft import Draft
 from phonodsl.induction.search import climb
 from phonodsl.induction.terms import Term, membership
-from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.arrays import Floats, Ints, totals
 from phonodsl.phonology.inventory import SegmentSet
 from phonodsl.phonology.words import Words
 
@@ -31,7 +31,7 @@ class _Line:
         far = (np.diff(places) >= reach).nonzero()[0]
         first, second = places[far], places[far + 1]
         pairs = self._symbols[first] * len(shown) + self._symbols[second]
-        return np.bincount(pairs, self._counts[first], len(shown) ** 2).reshape(len(shown), -1)
+        return totals(pairs, self._counts[first], len(shown) ** 2).reshape(len(shown), -1)
 
 
 class Scout:

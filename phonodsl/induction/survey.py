@@ -32,11 +32,11 @@ class Survey:
         self.judge_by(criterion)
         self.observed = projection.grams.count(words)
         self.expected: list[Floats] = []
-        self._pools = {order: np.zeros((0, order), np.intp) for order in projection.orders}
+        self._pools: dict[int, Ints] = {n: np.zeros((0, n), np.intp) for n in projection.orders}
         self._random = np.random.default_rng(0)
 
     def judge_by(self, criterion: Criterion) -> None:
-        self._criterion = criterion
+        self.criterion = criterion
         self._costs = criterion.costs(self.projection.terms).astype(np.float32)
 
     def _counts(self, order: int) -> Floats:
@@ -51,7 +51,7 @@ class Survey:
         for order in self._among(orders):
             fresh = self._random.integers(len(matrix), size=(_STARTS * effort, order))
             starts = np.vstack([self._pools[order][: _STARTS * effort], fresh])
-            climbed = climb(self._counts(order), matrix, self._costs, self._criterion, starts)
+            climbed = climb(self._counts(order), matrix, self._costs, self.criterion, starts)
             self._pools[order] = climbed[1]
 
     def search(self, orders: range) -> None:
@@ -66,7 +66,7 @@ class Survey:
     ) -> list[tuple[float, Candidate]]:
         """A full search's finds, the best one last."""
         matrix = self.projection.matrix
-        found = search(self._counts(order), matrix, self._costs, self._criterion, floor, allowed)
+        found = search(self._counts(order), matrix, self._costs, self.criterion, floor, allowed)
         return [(score, Candidate(self.projection, numbers)) for score, numbers in found]
 
     def ranked(self, orders: range) -> list[tuple[float, Candidate]]:
@@ -75,7 +75,7 @@ class Survey:
         for order in self._among(orders):
             pool = self._pools[order]
             totals = contract(self._counts(order), self.projection.matrix, pool)[:, :, 0]
-            scores = self._criterion.merit(*totals) - self._costs[pool].sum(axis=1)
+            scores = self.criterion.merit(*totals) - self._costs[pool].sum(axis=1)
             scored += zip(scores[scores > 0].tolist(), pool[scores > 0].tolist(), strict=True)
         scored.sort(key=lambda each: -each[0])
         return [(score, Candidate(self.projection, tuple(numbers))) for score, numbers in scored]
@@ -87,7 +87,7 @@ class Survey:
         """A candidate's score as the counts now stand, and its record."""
         observed, expected = candidate.total(self.observed), candidate.total(self.expected)
         totals = np.array([[observed], [expected]])
-        score = self._criterion.merit(*totals)[0] - self._costs[list(candidate.numbers)].sum()
+        score = self.criterion.merit(*totals)[0] - self._costs[list(candidate.numbers)].sum()
         # The weight at which O − E e^−w + w/σ² = 0, by Lambert's W.
         log_argument = np.log(expected * sigma2 + 1e-300) + observed * sigma2
         weight = max(0.0, float(wrightomega(log_argument)) - observed * sigma2)

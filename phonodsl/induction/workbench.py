@@ -36,9 +36,15 @@ class Workbench:
         self._proposed: set[Projection] = set()
         self._max_arcs = max(MAX_LEARNED_ARCS, min(4 * draft.automaton.arcs, MAX_ARCS))
 
-    def open(self, tier: Tier | None, criterion: Criterion, proposed: bool = False) -> Survey:
+    def open(
+        self,
+        tier: Tier | None,
+        criterion: Criterion,
+        proposed: bool = False,
+        longest: int | None = None,
+    ) -> Survey:
         """Start searching a tier."""
-        order = min(self.settings.max_gram, (tier and tier.grams) or self.settings.max_gram)
+        order = min(filter(None, (self.settings.max_gram, tier.grams if tier else None, longest)))
         projection = Projection(self.draft.inventory, tier, order, self.settings.complements)
         if proposed:
             self._proposed.add(projection)
@@ -47,11 +53,18 @@ class Workbench:
 
     def update(self) -> None:
         """Bring every tier's expected counts up to date with the draft."""
-        for survey in self.surveys:
+        waiting = list(self.surveys)
+        for survey in waiting:
             try:
                 survey.update(self.draft)
             except LimitError:
-                self._close(survey.projection)
+                projection, order = survey.projection, survey.projection.grams.order
+                self._close(projection, f"{order}-grams on {projection.name}")
+                if order > 2:
+                    proposed = projection in self._proposed
+                    waiting.append(
+                        self.open(projection.tier, survey.criterion, proposed, order - 1)
+                    )
 
     def add(self, findings: list[Finding]) -> bool:
         """Add findings from one tier, as far as the automaton has room. Returns whether any fit."""
@@ -65,7 +78,7 @@ class Workbench:
         self.passed_over[projection.name] += 1
         self._refusals[projection] += 1
         if self._refusals[projection] >= _PATIENCE:
-            self._close(projection)
+            self._close(projection, projection.name)
         return False
 
     def _try(self, findings: list[Finding], projection: Projection) -> bool:
@@ -89,9 +102,9 @@ class Workbench:
     def _is_open(self, projection: Projection) -> bool:
         return any(survey.projection is projection for survey in self.surveys)
 
-    def _close(self, projection: Projection) -> None:
+    def _close(self, projection: Projection, given_up: str) -> None:
         self.surveys = [survey for survey in self.surveys if survey.projection is not projection]
-        self.closed.append(projection.name)
+        self.closed.append(given_up)
 
     def refit(self, tolerance: float = 0.3) -> None:
         """Refit all the weights: roughly, by default, which is enough to choose the next by."""

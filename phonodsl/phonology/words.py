@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from phonodsl.errors import PhonodslError
-from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.arrays import Floats, Ints, totals
 
 EMPTY_WORD = "∅"
 
@@ -43,6 +43,10 @@ class Words:
         """Where each word begins in `codes`."""
         return np.cumsum(self.lengths) - self.lengths
 
+    def length_counts(self) -> Floats:
+        """The summed counts of the words of each length, from 0 up."""
+        return totals(self.lengths, self.counts)
+
     def take(self, chosen: Ints) -> "Words":
         """The words at these positions."""
         lengths = self.lengths[chosen]
@@ -58,9 +62,9 @@ class Words:
         count is 0 was not seen, and is no evidence under any scheme.
         """
         found = dict(zip(self.forms, range(len(self)), strict=True))
-        totals = np.bincount([found[form] for form in self.forms], self.counts) if found else []
+        keys = np.array([found[form] for form in self.forms], dtype=np.intp)
         chosen = np.array([found[form] for form in sorted(found)], dtype=np.intp)
-        counts = np.asarray(totals)[chosen]
+        counts = totals(keys, self.counts)[chosen]
         if not counts.any():
             raise PhonodslError("There is nothing to train on: no word has a count above 0.")
         seen = counts > 0

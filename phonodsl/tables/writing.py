@@ -4,7 +4,6 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -97,10 +96,14 @@ def _slices(table: Table) -> Iterator[list[Any]]:
 
 
 def _spelled(cells: Any, spell: Callable[[Any], str]) -> list[str]:
-    """Scores repeat, and spelling a float is slow, so each distinct number is spelled once."""
+    """Each distinct number is spelled once, and finite floats, which need no care, directly."""
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
         values, positions = np.unique(cells, return_inverse=True)
-        return np.array(list(map(spell, values.tolist())), dtype=object)[positions].tolist()
+        if values.dtype.kind == "f" and np.isfinite(values).all():
+            texts = map(repr, (values + 0.0).tolist())  # Never -0.0.
+        else:
+            texts = map(spell, values.tolist())
+        return np.array(list(texts), dtype=object)[positions].tolist()
     return list(map(spell, cells))
 
 
@@ -109,7 +112,7 @@ def _json_pieces(table: Table) -> Iterator[str]:
     opening = "[\n"
     for columns in _slices(table):
         members = [
-            _spelled(cells, partial(_json_member, key))
+            map(key.__add__, _spelled(cells, _json_value))
             for key, cells in zip(keys, columns, strict=True)
         ]
         yield opening + "  {" + "},\n  {".join(map(", ".join, zip(*members, strict=True))) + "}"
@@ -117,11 +120,11 @@ def _json_pieces(table: Table) -> Iterator[str]:
     yield "[]\n" if opening == "[\n" else "\n]\n"
 
 
-def _json_member(key: str, cell: Any) -> str:
+def _json_value(cell: Any) -> str:
     if isinstance(cell, str):
-        return key + _to_json(cell)
+        return _to_json(cell)
     if isinstance(cell, float | np.floating) and math.isinf(cell):
-        return key + ('"Infinity"' if cell > 0 else '"-Infinity"')
+        return '"Infinity"' if cell > 0 else '"-Infinity"'
     if cell is None or isinstance(cell, int | float | np.number | np.bool_):
-        return key + (cell_text(cell) or "null")
-    return key + _to_json(cell)
+        return cell_text(cell) or "null"
+    return _to_json(cell)

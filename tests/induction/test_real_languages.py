@@ -1,9 +1,9 @@
 """The learner on published corpora, against maxent2, human ratings and known generalisations."""
 
 import pytest
-from benchmarks.reference import PEER_JOBS, finnish_harmony, loss_per_word, starting_grammar
 
 import phonodsl
+from benchmarks.reference import PEER_JOBS, finnish_harmony, loss_per_word, starting_grammar
 
 pytestmark = pytest.mark.filterwarnings("ignore::phonodsl.PhonodslWarning")
 
