@@ -21,13 +21,14 @@ from phonodsl.cli import options
 @options.frequency("counts")
 @options.unknown
 @options.word_file
-@options.table_format
+@options.table_output
 def command(
     grammar: str,
     corpus: str,
     column: str | None,
     sheet: str | None,
     table_format: str | None,
+    output: str | None,
     **settings: Any,
 ) -> None:
     """Count a corpus's violations of each constraint.
@@ -35,9 +36,10 @@ def command(
     `expected` is what the rest of the grammar predicts without that constraint, and `chance` is
     what segment frequencies alone predict. A ratio near 0 marks a real gap in the corpus.
     """
-    from phonodsl.cli.output import print_table
+    from phonodsl.cli.output import check_output, print_table
     from phonodsl.models.loading import load_grammar
 
+    check_output(output, grammar, corpus)
     loaded = load_grammar(grammar)
     words = phonodsl.read_corpus(corpus, column=column, sheet=sheet)
-    print_table(loaded.audit_table(words, **settings), table_format)
+    print_table(loaded.audit_table(words, **settings), table_format, output)

@@ -9,9 +9,13 @@ from phonodsl.cli import options
 @click.argument("grammar")
 @click.argument("sets", metavar="[SET]...", nargs=-1)
 @click.option("--tier", metavar="NAME", help="Consider only the segments on this tier.")
-@options.table_format
+@options.table_output
 def command(
-    grammar: str, sets: tuple[str, ...], tier: str | None, table_format: str | None
+    grammar: str,
+    sets: tuple[str, ...],
+    tier: str | None,
+    table_format: str | None,
+    output: str | None,
 ) -> None:
     """List natural classes, or describe sets of segments.
 
@@ -19,7 +23,8 @@ def command(
     description. GRAMMAR may be a bare feature table.
     """
     from phonodsl.analysis.classes import classes
-    from phonodsl.cli.output import print_table
+    from phonodsl.cli.output import check_output, print_table
     from phonodsl.models.loading import load_grammar
 
-    print_table(classes(load_grammar(grammar).spec, sets, tier), table_format)
+    check_output(output, grammar)
+    print_table(classes(load_grammar(grammar).spec, sets, tier), table_format, output)

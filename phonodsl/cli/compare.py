@@ -1,6 +1,5 @@
 """`phonodsl compare`, and all that `evaluate` shares with it."""
 
-import sys
 import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
 
 _TABLES = ["statistics", "differences", "items", "worst", "constraints", "confusion"]
 _SCORES = ["wellformedness", "logprob", "maxent", "penalty", "adjusted_penalty", "perplexity"]
+_PAGE_WIDTH = 92
 _OPTIONS = (
     click.option("--ratings", metavar="FILE", help="Words with human ratings, or with labels."),
     click.option("--heldout", metavar="CORPUS", help="Real words that the models have not seen."),
@@ -22,7 +22,7 @@ _OPTIONS = (
     click.option(
         "--show", type=click.Choice(_TABLES), default="statistics", help="The table to print."
     ),
-    options.table_format,
+    options.table_output,
     click.option("--report", metavar="OUT.html", help="Also write a self-contained report."),
     click.option("--figures", metavar="FOLDER", help="Also save the report's figures here."),
     click.option(
@@ -91,6 +91,7 @@ def print_comparison(
     heldout: str | None,
     show: str,
     table_format: str | None,
+    output: str | None,
     report: str | None,
     figures: str | None,
     figure_format: str,
@@ -100,7 +101,7 @@ def print_comparison(
     train: str | None,
     **settings: Any,
 ) -> None:
-    from phonodsl.cli.output import print_table
+    from phonodsl.cli.output import DOCUMENTS, check_output, chosen_format, print_table
     from phonodsl.evaluation.comparison import Comparison
     from phonodsl.evaluation.results import filled
     from phonodsl.tables.corpora import read_corpus
@@ -108,8 +109,10 @@ def print_comparison(
 
     if not (ratings or heldout or train):
         raise click.UsageError("There is nothing to test against: give --ratings or --heldout.")
-    if [*models, ratings, heldout, train, settings["features"]].count("-") > 1:
+    inputs = [*models, ratings, heldout, train, settings["features"]]
+    if inputs.count("-") > 1:
         raise click.UsageError("Only one file can come from standard input.")
+    check_output(output, *inputs)
     layout = {"column": column, "sheet": sheet}
     comparison = Comparison(
         models,
@@ -120,12 +123,13 @@ def print_comparison(
     )
     # The table comes first, so that a file that can't be written doesn't cost the results.
     if report != "-":
-        readable = table_format == "table" or (table_format is None and sys.stdout.isatty())
+        table_format = chosen_format(table_format, output)
+        readable = table_format in ("table", *DOCUMENTS)
         if readable and show == "statistics":
-            _print_summary(comparison.summary())
+            _print_summary(comparison.summary(), table_format, output)
         else:
             table = comparison.table(show)
-            print_table((filled(table) or table) if readable else table, table_format)
+            print_table((filled(table) or table) if readable else table, table_format, output)
     if report:
         comparison.report(report, constraints=show == "constraints")
         if report != "-":
@@ -135,18 +139,29 @@ def print_comparison(
         click.echo(f"Wrote {', '.join(path.name for path in paths)} in {figures}.", err=True)
 
 
-def _print_summary(summary: "Summary") -> None:
-    from phonodsl.cli.output import print_table
+def _print_summary(summary: "Summary", table_format: str, output: str | None) -> None:
+    from phonodsl.cli.output import aligned_lines, print_document, print_text, terminal_width
     from phonodsl.evaluation.summary import WIDTH, narrowed
 
-    def print_text(text: str) -> None:
-        printable = "".join(each if each.isprintable() else " " for each in text)
-        click.echo(textwrap.fill(printable, WIDTH, subsequent_indent="  ", break_on_hyphens=False))
+    if table_format != "table":
+        parts = [
+            ("" if number else title, part)
+            for title, table in summary.tables.items()
+            for number, part in enumerate(narrowed(table, _PAGE_WIDTH))
+        ]
+        print_document(parts, table_format, output, " ".join(summary.notes))
+        return
+    width = min(WIDTH, terminal_width())
 
+    def wrapped(text: str) -> str:
+        printable = "".join(each if each.isprintable() else " " for each in text)
+        return (
+            textwrap.fill(printable, width, subsequent_indent="  ", break_on_hyphens=False) + "\n"
+        )
+
+    lines = []
     for title, table in summary.tables.items():
-        print_text(title)
-        for part in narrowed(table):
-            print_table(part, "table")
-            click.echo()
-    for note in summary.notes:
-        print_text(note)
+        lines.append(wrapped(title))
+        for part in narrowed(table, width):
+            lines += [*aligned_lines(part), "\n"]
+    print_text("".join([*lines, *map(wrapped, summary.notes)]), output)

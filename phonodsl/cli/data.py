@@ -85,8 +85,7 @@ def get(names: tuple[str, ...], output: str | None) -> None:
 )
 @options.word_file
 @options.unknown
-@options.output(required=False)
-@options.table_format
+@options.table_output
 def extract(
     corpus: str,
     part: str | None,
@@ -104,14 +103,14 @@ def extract(
 
     The result is a corpus: each distinct form with its total count, commonest first.
     """
-    from phonodsl.cli.output import print_table
+    from phonodsl.cli.output import check_output, print_table
     from phonodsl.datasets import extraction
     from phonodsl.phonology.table import Table
     from phonodsl.tables.corpora import read_corpus
-    from phonodsl.tables.writing import write_table
 
     if part and tier:
         raise click.UsageError("Give --part or --tier, not both.")
+    check_output(output, features)
     declared = _declarations(features) if features else None
     result = extraction.extract(
         read_corpus(corpus, column=column, sheet=sheet),
@@ -123,10 +122,7 @@ def extract(
     )
     whole = not (result.counts % 1).any() and result.counts.max() < 2**63
     table: Table = {"form": result.forms, "count": result.counts.astype(int if whole else float)}
-    if output and output != "-":
-        write_table(output, table, table_format)
-    else:
-        print_table(table, table_format)
+    print_table(table, table_format, output)
 
 
 def _declarations(features: str) -> "Specification":

@@ -30,17 +30,18 @@ from phonodsl.cli import options
 @click.option(
     "--format",
     "table_format",
-    type=click.Choice(["table", "tsv", "csv", "json"]),
-    default="table",
-    help="Default: a report. The others give all its rows as one table.",
+    type=click.Choice(["table", "tsv", "csv", "json", "latex", "markdown"]),
+    help="Default: a report. The others give its rows as tables.",
 )
+@options.table_file
 def command(
     a: str,
     b: str,
     words: str | None,
     column: str | None,
     sheet: str | None,
-    table_format: str,
+    table_format: str | None,
+    output: str | None,
     **settings: Any,
 ) -> None:
     """Compare two grammars by what they ban.
@@ -48,11 +49,22 @@ def command(
     This matches their constraints however they are spelled, finds the shortest words that one
     accepts and the other rejects, and lists the words whose penalties differ most.
     """
-    from phonodsl.cli.output import print_table
+    from phonodsl.cli.output import (
+        DOCUMENTS,
+        check_output,
+        chosen_format,
+        print_document,
+        print_table,
+        print_text,
+    )
 
+    check_output(output, a, b, words)
     listed = None if words is None else phonodsl.read_corpus(words, column=column, sheet=sheet)
     difference = phonodsl.diff(a, b, words=listed, **settings)
+    table_format = chosen_format(table_format, output) if output else table_format or "table"
     if table_format == "table":
-        click.echo(difference)
+        print_text(str(difference), output)
+    elif table_format in DOCUMENTS:
+        print_document(difference.tables().items(), table_format, output)
     else:
-        print_table(difference.table(), table_format)
+        print_table(difference.table(), table_format, output)

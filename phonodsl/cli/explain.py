@@ -1,12 +1,10 @@
 """`phonodsl explain`."""
 
-import sys
-
 import click
 
 import phonodsl
 from phonodsl.cli import options
-from phonodsl.errors import PhonodslError
+from phonodsl.errors import PhonodslError, warn
 
 _DOCUMENTS = ("latex", "markdown", "html")
 
@@ -28,6 +26,7 @@ _DOCUMENTS = ("latex", "markdown", "html")
     type=click.Choice(["table", "tsv", "csv", "json", *_DOCUMENTS]),
     help="Default: a table on a terminal, TSV when piped.",
 )
+@options.table_file
 def command(
     model: str,
     words: tuple[str, ...],
@@ -36,15 +35,24 @@ def command(
     column: str | None,
     sheet: str | None,
     table_format: str | None,
+    output: str | None,
 ) -> None:
     """Show which constraints words violate, and where.
 
     Put each word in quotes, as in "b n ɪ k", or name one file of words.
     """
-    from phonodsl.cli.output import print_table
+    from phonodsl.cli.output import (
+        aligned_lines,
+        check_output,
+        chosen_format,
+        print_table,
+        print_text,
+        terminal_width,
+    )
     from phonodsl.datasets.locate import names_a_file
     from phonodsl.models.grammar import Grammar
 
+    check_output(output, model, *words)
     grammar = phonodsl.load(model)
     if not isinstance(grammar, Grammar):
         raise PhonodslError(
@@ -54,11 +62,13 @@ def command(
     is_file = len(words) == 1 and (words[0] == "-" or names_a_file(words[0]))
     given = phonodsl.read_corpus(words[0], column=column, sheet=sheet) if is_file else words
     tableau = grammar.explain(given, reading=reading, unknown=unknown)
-    table_format = table_format or ("table" if sys.stdout.isatty() else "tsv")
+    if len(words) > 1 and grammar.inventory.codes.keys() >= set(words):
+        warn(f'These are {len(words)} words. For one word, use quotes: "{" ".join(words)}"')
+    table_format = chosen_format(table_format, output)
     if table_format in _DOCUMENTS:
-        click.echo(tableau.render(table_format).rstrip("\n"))
+        print_text(tableau.render(table_format), output)
     elif table_format == "table":
-        print_table(tableau.table(brief=True), "table")
-        click.echo(f"\n{tableau}")
+        lines = aligned_lines(tableau.table(brief=True), terminal_width())
+        print_text(f"{''.join(lines)}\n{tableau}", output)
     else:
-        print_table(tableau.table(), table_format)
+        print_table(tableau.table(), table_format, output)

@@ -35,10 +35,13 @@ def command(
 
     The grammar's comments, order and layout are kept.
     """
+    from phonodsl.cli.output import check_output, unless_grammar
     from phonodsl.models.loading import load_grammar
 
+    check_output(output, unless_grammar(grammar), corpus)
     loaded = load_grammar(grammar)
     fitted = loaded.fit(phonodsl.read_corpus(corpus, column=column, sheet=sheet), **settings)
     fitted.save(output or "-")
     if output:
-        click.echo(f"Fitted {len(fitted.constraints)} constraints: {output}", err=True)
+        count = len(fitted.constraints)
+        click.echo(f"Fitted {count} constraint{'s' * (count != 1)}: {output}", err=True)

@@ -68,9 +68,11 @@ def command(
     GRAMMAR gives the features, the tiers and any constraints to start from. A feature table works
     too. Given a corpus alone, it learns over bare segments. Ctrl-C keeps the grammar so far.
     """
+    from phonodsl.cli.output import check_output, unless_grammar
     from phonodsl.models.learning import Interrupted, learn_to_the_end
     from phonodsl.models.loading import load_grammar
 
+    check_output(output, unless_grammar(grammar), corpus)
     start = load_grammar(grammar) if corpus else None
     words = phonodsl.read_corpus(corpus or grammar, column=column, sheet=sheet)
     try:
@@ -80,5 +82,6 @@ def command(
     learned.save(output or "-")
     added = len(learned.constraints) - (len(start.constraints) if start else 0)
     opening = "Interrupted after learning" if status else "Learned"
-    click.echo(f"{opening} {added} constraints" + (f": {output}" if output else "."), err=True)
+    ending = f": {output}" if output else "."
+    click.echo(f"{opening} {added} constraint{'s' * (added != 1)}{ending}", err=True)
     raise SystemExit(status)

@@ -10,8 +10,15 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 table_format = click.option(
     "--format",
     "table_format",
-    type=click.Choice(["table", "tsv", "csv", "json"]),
+    type=click.Choice(["table", "tsv", "csv", "json", "latex", "markdown"]),
     help="Default: a table on a terminal, TSV when piped.",
+)
+
+table_file = click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="Write it to a file instead: .csv for Excel, .tsv, .json, .tex or .md.",
 )
 
 unknown = click.option(
@@ -55,6 +62,11 @@ def frequency(default: str | None) -> Callable[[Command], Command]:
         show_default=default is not None,
         help="Count each form as the corpus does, all alike, once, or as 1 + log(count).",
     )
+
+
+def table_output(command: Command) -> Command:
+    """`--format` and `-o`. Windows PowerShell's `>` garbles IPA, so a table needs its own `-o`."""
+    return table_format(table_file(command))
 
 
 def output(*, required: bool = True) -> Callable[[Command], Command]:

@@ -51,13 +51,14 @@ def _range_of(number: Callable[[str], float]) -> Callable[..., tuple[float | Non
 )
 @options.unknown
 @options.word_file
-@options.table_format
+@options.table_output
 def command(
     model: str,
     exclude: str | None,
     column: str | None,
     sheet: str | None,
     table_format: str | None,
+    output: str | None,
     **settings: Any,
 ) -> None:
     """Draw nonce words, with their scores.
@@ -65,9 +66,10 @@ def command(
     Samples are exact from a MaxEnt grammar or a language model, and uniform from a categorical
     grammar. A grammar that has not been fitted gives words of 1 to 6 segments by default.
     """
-    from phonodsl.cli.output import print_table
+    from phonodsl.cli.output import check_output, print_table
     from phonodsl.models.sampling import sample_table
 
+    check_output(output, model, exclude)
     loaded = phonodsl.load(model)
     lexicon = None if exclude is None else phonodsl.read_corpus(exclude, column=column, sheet=sheet)
-    print_table(sample_table(loaded, exclude=lexicon, **settings), table_format)
+    print_table(sample_table(loaded, exclude=lexicon, **settings), table_format, output)

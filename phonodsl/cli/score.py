@@ -22,21 +22,26 @@ from phonodsl.cli import options
 @click.option("--temperature", type=float, metavar="T", help="The T of wellformedness, e^(-h/T).")
 @options.unknown
 @options.word_file
-@options.table_format
+@options.table_output
 def command(
     model: str,
     words: str,
     column: str | None,
     sheet: str | None,
     table_format: str | None,
+    output: str | None,
     **scoring: Any,
 ) -> None:
     """Score each word in a file.
 
-    MODEL is a grammar or a trained model. The rows keep the order and other columns of WORDS.
+    MODEL is a grammar or a trained model. The rows keep the order and other columns of WORDS,
+    which can also be one word in quotes, as in "b n ɪ k".
     """
-    from phonodsl.cli.output import print_table
+    from phonodsl.cli.output import check_output, print_table
+    from phonodsl.datasets.locate import names_a_file
 
+    check_output(output, model, words)
     loaded = phonodsl.load(model)
-    corpus = phonodsl.read_corpus(words, column=column, sheet=sheet)
-    print_table(loaded.score_table(corpus, **scoring), table_format)
+    is_word = " " in words and not names_a_file(words)
+    corpus = [words] if is_word else phonodsl.read_corpus(words, column=column, sheet=sheet)
+    print_table(loaded.score_table(corpus, **scoring), table_format, output)

@@ -1,13 +1,10 @@
 """`phonodsl train KIND`: a subcommand for each kind, whose options are that kind's settings."""
 
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import click
 
 from phonodsl.cli import options
-from phonodsl.errors import PhonodslError
 from phonodsl.models.backends.kinds import KINDS
 from phonodsl.models.backends.settings import Setting, Settings
 
@@ -52,24 +49,17 @@ def _command_for(kind: type[Settings]) -> click.Command:
     def train_kind(
         corpus: str, output: str, column: str | None, sheet: str | None, **settings: Any
     ) -> None:
+        from phonodsl.cli.output import check_output
         from phonodsl.models.training import train
         from phonodsl.tables.corpora import read_corpus
 
-        _refuse_to_replace(output, corpus, settings["features"])
+        check_output(output, corpus, settings["features"])
         model = train(kind.kind, read_corpus(corpus, column=column, sheet=sheet), **settings)
         model.save(output)
         click.echo(f"Wrote {output}, a model of kind {model.kind}.", err=True)
 
     train_kind.params += [_option(name, setting) for name, setting in kind.declared().items()]
     return train_kind
-
-
-def _refuse_to_replace(output: str, *inputs: str | None) -> None:
-    """A fitted grammar may replace its source, but a model cannot stand in for its inputs."""
-    for source in filter(None, inputs):
-        with suppress(OSError, ValueError):
-            if Path(output).samefile(source):
-                raise PhonodslError(f"The model would replace {source}. Give -o another name.")
 
 
 def _option(name: str, setting: Setting) -> click.Option:

@@ -109,15 +109,15 @@ def _keys(rows: Sequence[Result]) -> Table:
     return {"group": groups, "n": _padded([f"{e.n:,}" if e else "" for e in opening]), **models}
 
 
-def narrowed(table: Table) -> Iterator[Table]:
+def narrowed(table: Table, width: int = WIDTH) -> Iterator[Table]:
     """A summary's table in as few parts as fit a terminal. Tuned figures stay with Pearson's r."""
     keys: Table = {title: table[title] for title in ("group", "n", "model") if title in table}
     part = dict(keys)
-    if _width(table) > WIDTH:
+    if _width(table) > width:
         together = (TITLES[name] for name in ("pearson", *_TUNED))
         part |= {title: table[title] for title in together if title in table}
     for title in [title for title in table if title not in part]:
-        if len(part) > len(keys) and _width(part | {title: table[title]}) > WIDTH:
+        if len(part) > len(keys) and _width(part | {title: table[title]}) > width:
             yield part
             part = dict(keys)
         part[title] = table[title]

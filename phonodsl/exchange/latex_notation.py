@@ -19,6 +19,7 @@ MACROS = r"""% Rows between delimiters, with a little room above and below.
 _IN_MATH = {
     **{"α": r"\alpha", "β": r"\beta", "γ": r"\gamma", "δ": r"\delta", "∅": r"\emptyset"},
     **{"→": r"\rightarrow", "∞": r"\infty", "≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "−": "-"},
+    **{"ρ": r"\rho", "τ": r"\tau"},
 }
 _ESCAPES = {
     **{mark: f"\\{mark}" for mark in "#$%&_{}"},
