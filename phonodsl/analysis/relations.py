@@ -53,10 +53,12 @@ class Relations:
         """Each constraint's closest relations only: equivalents, else nestings, else an overlap."""
         equivalent = self.narrower & self.broader & self._comparable
         nested = (self.narrower ^ self.broader) & self._comparable
+        # Between a grammar and one learned from it, each addition overlaps something they share.
+        overlap = self._overlap * np.outer(~equivalent.any(axis=1), ~equivalent.any(axis=0))
         pairs = set()
-        for i, row in enumerate(zip(equivalent, nested, self._overlap, strict=True)):
+        for i, row in enumerate(zip(equivalent, nested, overlap, strict=True)):
             pairs |= {(i, j) for j in _closest(*row)}
-        for j, row in enumerate(zip(equivalent.T, nested.T, self._overlap.T, strict=True)):
+        for j, row in enumerate(zip(equivalent.T, nested.T, overlap.T, strict=True)):
             pairs |= {(i, j) for i in _closest(*row)}
         found = [self._match(i, j) for i, j in sorted(pairs)]
         ours, theirs = {i for i, _ in pairs}, {j for _, j in pairs}

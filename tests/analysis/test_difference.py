@@ -82,6 +82,10 @@ def test_matches_against_enumeration(seed):
 
     closeness = {"equivalent": 3, "broader": 2, "narrower": 2, "overlapping": 1, "unique": 0}
     truth = {(i, j): relation(ours[i], theirs[j]) for i in ours for j in theirs}
+    twinned = [pair for pair, kind in truth.items() if kind == "equivalent"]
+    for (i, j), kind in truth.items():
+        if kind == "overlapping" and any(i == one or j == other for one, other in twinned):
+            truth[i, j] = "unique"
     matches = phonodsl.diff(a, b).matches
     columns = (matches[name] for name in ("a", "b", "relation", "same_counts"))
     found = {(i, j): (kind, same) for i, j, kind, same in zip(*columns, strict=True)}
@@ -195,3 +199,9 @@ def test_the_command(run, tmp_path):
     rows = json.loads(run("diff", "english-onsets", tmp_path / "b.phon", "--format", "json").stdout)
     assert [row["form"] for row in rows if row["table"] == "Parting words"] == ["S W", "S R"]
     run("diff", "english-onsets", "english-onsets", "--words", "cmu-onsets", status=1)
+
+
+def test_an_addition_does_not_overlap_a_constraint_that_both_grammars_have():
+    before = "inventory a b c\n*{a, b} c\n"
+    difference = phonodsl.diff(phonodsl.parse(before), phonodsl.parse(before + "*{b, c} c"))
+    assert list(difference.matches["relation"]) == ["equivalent", "unique"]
