@@ -21,6 +21,11 @@ def locate(source: Source, *, prefer_data: bool = False) -> Path:
     >>> locate("scholes1966").name
     'scholes1966.tsv'
     """
+    if not isinstance(source, str | os.PathLike):
+        raise PhonodslError(
+            f"Expected the name of a file, but got {type(source).__name__}. Are the arguments in "
+            "the wrong order? The grammar or model comes first."
+        )
     name = os.fspath(source)
     if name == "-" or _is_file(name):
         return Path(name)
@@ -85,6 +90,9 @@ def _near_misses(name: str) -> list[str]:
         neighbours = {file.name: str(file) for file in sorted(path.parent.iterdir())}
     except (OSError, ValueError):
         neighbours = {}
+    # Windows and macOS hide the endings of names.
+    if hidden := [file for own, file in neighbours.items() if own.startswith(f"{path.name}.")]:
+        return hidden[:2]
     if path.name == name:
         neighbours |= {known: known for known in [*shipped_grammars(), *SHIPPED, *PUBLISHED]}
     return [neighbours[near] for near in get_close_matches(path.name, neighbours, 2, cutoff=0.75)]

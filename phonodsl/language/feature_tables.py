@@ -52,6 +52,7 @@ def inline_rows(table: Node) -> list[tuple[Node, list[str]]]:
 
 def table_file(name: Node) -> Inventory:
     """The table that a `features from` line names."""
+    from phonodsl.datasets.registry import PUBLISHED
     from phonodsl.tables.features import read_features
 
     path = named_file(name)
@@ -59,6 +60,11 @@ def table_file(name: Node) -> Inventory:
         hint = "a path starts at this grammar's folder"
         if name.value == "hayes2009":
             hint = "the chart's name takes no quotes: `features from hayes2009`"
+        elif name.value in PUBLISHED:
+            hint = (
+                "a grammar downloads nothing; copy the table beside it with "
+                f"`phonodsl data get {name.value} -o FILE`, and name that file"
+            )
         raise fault(name, f"there is no file {name.text}", hint)
     try:
         table = read_features(path.absolute() if path.name == "-" else path)

@@ -44,6 +44,8 @@ _EXPECTED = {
     "$END": "the end of the line",
 }
 
+_END = _EXPECTED["$END"]
+
 _CONSTRAINT_FORM = "constraint NAME: *PATTERN on TIER where $1 != $2 weight 2"
 _EXAMPLES = {
     "PHON": "phon 1",
@@ -138,7 +140,7 @@ def _expected(accepted: Collection[str]) -> str:
     if "VALUE" in kinds:
         kinds.discard("NAME")
     names = [name for kind, name in _EXPECTED.items() if kind in kinds]
-    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else "".join(names)
+    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else "".join(names) or _END
 
 
 def _hint(found: str, tokens: Sequence[Node], opened: Sequence[Node]) -> str:

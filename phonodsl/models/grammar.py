@@ -51,6 +51,8 @@ class Grammar(Model):
     """
 
     def __init__(self, spec: Specification):
+        if not isinstance(spec, Specification):
+            raise PhonodslError("Open a grammar with phonodsl.load, or read text with parse.")
         self._spec = spec
 
     def __repr__(self) -> str:

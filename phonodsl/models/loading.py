@@ -26,6 +26,8 @@ def parse(text: str) -> Grammar:
     >>> parse('inventory p a \\n *p p').score(["p a p", "a p p"]).accepted.tolist()
     [True, False]
     """
+    if not isinstance(text, str) or re.fullmatch(r"\S+\.phon", text):
+        raise PhonodslError("parse takes a grammar's text. To open a file, use phonodsl.load.")
     return _with_warnings(reader.parse(text))
 
 
@@ -35,6 +37,8 @@ def load(source: Source) -> Model:
     >>> load("english-onsets").kind
     'categorical'
     """
+    if isinstance(source, str) and "\n" in source:
+        raise PhonodslError("load takes a file's name. For a grammar's text, use phonodsl.parse.")
     path = locate(source)
     data = read_bytes(path)
     if is_model(data):

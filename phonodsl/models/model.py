@@ -1,7 +1,7 @@
 """What every model offers, whatever its kind."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Scoring:
-    """The options of `score`. Only grammars have any; see docs/commands.md."""
+    """The options of `score`. Only grammars have any; see docs/python.md."""
 
     violations: bool = False
     reading: str | None = None
@@ -77,6 +77,10 @@ class Model(ABC):
 
     def score_table(self, words: WordSource, *, unknown: str = "error", **options: Any) -> Table:
         """`score` as plain columns."""
+        names = [field.name for field in fields(Scoring)]
+        if strange := options.keys() - names:
+            known = ", ".join([*names, "unknown"])
+            raise PhonodslError(f"score has no option {min(strange)!r}. It has {known}.")
         corpus = as_corpus(words)
         encoded = encode(corpus, self.inventory, unknown)
         scores = self.predict_with(encoded, Scoring(**options))

@@ -66,6 +66,11 @@ def decode(data: bytes, name: str) -> str:
     >>> decode("a\u0303\r\nʃ".encode("utf-16"), "words.txt")
     'ã\nʃ'
     """
+    if data.startswith(b"{\\rtf"):
+        raise PhonodslError(
+            f"{name} is rich text (RTF). Save it as plain text; in TextEdit, choose "
+            "Format > Make Plain Text."
+        )
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if wide else "utf-8")
