@@ -90,7 +90,10 @@ def is_readable(table_format: str | None) -> bool:
 
 def print_published(results: "Results") -> None:
     from phonodsl.cli.output import print_table
+    from phonodsl.experiments.claims import VERDICT_NOTE
 
+    if results.experiment.claims:
+        _print_text(VERDICT_NOTE)
     for source, table, notes in results.published_blocks():
         click.echo()
         _print_text(source)

@@ -13,6 +13,11 @@ Selection = Mapping[str, Sequence[Any]]
 TOLERANCE = 0.03
 """A figure reproduces within this much, or within this share of a figure beyond ±1."""
 
+VERDICT_NOTE = (
+    f"A figure counts as reproduced if ours, a mean over runs, is within {TOLERANCE} of it (beyond "
+    f"±1, within {TOLERANCE:.0%}), unless the experiment file sets its own margin."
+)
+
 PICTURES = ("ratings", "tuned", "scores", "confusion", "weights")
 
 _OF_CLAIMS = ("source", "note", "figure", "statistic", "value", "at_least", "within", "less")

@@ -33,7 +33,7 @@ _SCORING |= {"temperature": float, "threshold": float, "draws": int}
 _OF_MODELS = ("frequencies", "seeds", "good", "bad", "cosines", *_SCORING)
 """The keys that a model may set for itself."""
 _OF_PARTS = ("models", "corpora", "ratings", "heldout", "features", "declare", "folds", *_OF_MODELS)
-_OF_FILES = ("title", "about", "parts", "published", "plots")
+_OF_FILES = ("title", "parts", "published", "plots")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,6 @@ class Experiment:
 
     name: str
     title: str
-    about: str
     runs: Sequence[Run]
     claims: Sequence[Claim]
     plots: Sequence[Plot]
@@ -90,8 +89,8 @@ def read_experiment(source: Source | Mapping[str, Any]) -> Experiment:
         for run in _runs(part, Keys({**common, **own.values}, own.place), inputs):
             runs.append(run)
             _check_size(len(runs), keys)
-    title, about = keys.one("title", str, default=name), keys.one("about", str, default="")
-    return Experiment(name, title, about, runs, claims, plots, inputs.checksums)
+    title = keys.one("title", str, default=name)
+    return Experiment(name, title, runs, claims, plots, inputs.checksums)
 
 
 def read_toml(source: Source) -> dict[str, Any]:
@@ -154,6 +153,8 @@ def _models(keys: Keys, inputs: Inputs) -> Iterator[tuple[str, tuple[Contender, 
     if not listed:
         raise keys.fault('there are no models. List some, as in models = ["gross", "ngram"].')
     for name in listed:
+        if name in _OF_PARTS:
+            raise keys.fault(f"{name} belongs above [models], since all below it are models.")
         given = Keys(listed, keys.place).one(name, str, dict)
         given = {"model": given} if isinstance(given, str) else given
         own = keys.within(f"model {name}", {k.replace("-", "_"): v for k, v in given.items()})

@@ -2,10 +2,10 @@
 
 import hashlib
 import json
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from os.path import exists, expanduser, isfile
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from phonodsl.models.loading import load_grammar
 from phonodsl.models.training import KINDS
 from phonodsl.phonology.corpus import Corpus, Ratings
 from phonodsl.tables.corpora import read_corpus
-from phonodsl.tables.files import read_bytes
+from phonodsl.tables.files import Source, read_bytes
 from phonodsl.tables.ratings import read_ratings
 
 _LAYOUT = ("file", "name", "column", "sheet", "groups")
@@ -70,24 +70,28 @@ class Inputs:
         model = _portable(found.model) if isinstance(found.model, Grammar) else found.model
         return Contender(model, found.settings, name)
 
-    def _path(self, keys: Keys, name: str, *, data: bool = False) -> Path:
+    def _path(self, keys: Keys, name: str, *, data: bool = False) -> Source:
         """A file beside the experiment wins over a name. The current folder plays no part."""
-        path, grammar = self.folder / os.path.expanduser(name), shipped_grammars().get(name)  # noqa: PTH111
         with keys.blamed():
-            if not name.isprintable():
-                raise PhonodslError(f"in {name!r}, a backslash was read as an escape. Write /.")
-            if os.path.isfile(path):  # noqa: PTH113
-                pass
-            elif (name in SHIPPED or name in PUBLISHED) and (data or not grammar):
-                path = locate_dataset(name)
-            elif grammar:
-                path = grammar
-            elif name == "-" or os.path.isfile(name):  # noqa: PTH113
-                raise PhonodslError(f"there is no file {path}. Paths start at the file's folder.")
-            else:  # This fails, with the names that come near.
-                path = locate(path if path.suffix else name)
+            path = self._find(name, data)
         self.checksums[name] = digest(read_bytes(path))
-        return path
+        # Messages read better with a data set's name than with the place of its download.
+        return path if isfile(name) or isfile(self.folder / expanduser(name)) else name  # noqa: PTH111, PTH113
+
+    def _find(self, name: str, data: bool) -> Path:
+        if not name.isprintable():
+            raise PhonodslError(f"in {name!r}, a backslash was read as an escape. Write / instead.")
+        # Unlike pathlib, os.path doesn't raise for a name that no file could have.
+        path, grammar = self.folder / expanduser(name), shipped_grammars().get(name)  # noqa: PTH111
+        if isfile(path):  # noqa: PTH113
+            return path
+        if (name in SHIPPED or name in PUBLISHED) and (data or not grammar):
+            return locate_dataset(name)
+        if grammar:
+            return grammar
+        if name == "-" or exists(name):  # noqa: PTH110
+            raise PhonodslError(f"there is no file {path}. Paths start at the experiment's folder.")
+        return locate(path if path.suffix else name)  # This fails, with the names that come near.
 
 
 def declared(keys: Keys, features: Grammar | None, text: str) -> Grammar:

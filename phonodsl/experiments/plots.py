@@ -20,6 +20,11 @@ MOST_PICTURES = 12
 MOST_CHART_ROWS = 60
 
 _WIDTH = 358
+_USUAL_CHARTS = {
+    "Correlation with the ratings": ("pearson", "spearman"),
+    "Telling good items from bad": ("auc", "accuracy"),
+    "Held-out log probability": ("heldout_logprob",),
+}
 
 
 def draw_plots(results: Results, folder: Path) -> Iterator[tuple[str, list[Figure]]]:
@@ -39,19 +44,22 @@ def draw_plots(results: Results, folder: Path) -> Iterator[tuple[str, list[Figur
 
 def _usual(results: Results) -> Iterator[Plot]:
     for (part,), rows in cells(results.select({}), ["part"]).items():
-        chosen, prefix = {"part": [part]}, f"{part}: " * bool(part)
+        chosen, which = {"part": [part]}, f" ({part})" * bool(part)
         has = [n for n in results.statistics if any(math.isfinite(row[n]) for row in rows)]
         few = len(cells(rows, results.factors)) <= MOST_CHART_ROWS
-        for names in (("pearson", "spearman"), ("auc", "accuracy"), ("heldout_logprob",)):
+        for title, names in _USUAL_CHARTS.items():
             if few and (shown := [name for name in names if name in has]):
-                yield Plot(f"{prefix}{' and '.join(shown)}, run by run", chosen, None, shown)
+                yield Plot(f"{title}, run by run{which}", chosen, None, shown)
         if len(cells(rows, results.factors)) <= MOST_PICTURES and rows[0]["ratings"]:
             show = "ratings" if "pearson" in has else "scores"
-            yield Plot(f"{prefix}predictions, from each model's first run", chosen, show)
+            yield Plot(f"Predictions of each model's first run{which}", chosen, show)
 
 
 def _draw(plot: Plot, results: Results, rows: Sequence[Row], folder: Path) -> list[Figure]:
     factors = [name for name in results.differing(rows) if name != plot.across]
+    # A part's name is shown only where nothing else tells the models apart.
+    briefer = [name for name in factors if name != "part"]
+    factors = briefer if len(cells(rows, briefer)) == len(cells(rows, factors)) else factors
     named = {_label(results, own[0], factors): own for own in cells(rows, factors).values()}
     most = MOST_PICTURES if plot.show else len(canvas.COLOURS) if plot.across else MOST_CHART_ROWS
     if len(named) > most or len(plot.statistics) > (1 if plot.across else len(canvas.COLOURS)):

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from phonodsl.evaluation.canvas import rendered
 from phonodsl.evaluation.report import _render, _Section
 from phonodsl.evaluation.results import filled, table_of
+from phonodsl.experiments.claims import VERDICT_NOTE
 from phonodsl.experiments.results import SUMMARY_NOTE, Results
 from phonodsl.phonology.table import Table
 from phonodsl.version import VERSION
@@ -27,24 +28,24 @@ def figure_files(plots: Plots) -> dict[str, Figure]:
     """Each figure under a name that any file system takes, numbered in the report's order."""
     titled = [(title, figure) for title, figures in plots for figure in figures]
     return {
-        f"{number:02}-{re.sub(r'[^a-z0-9]+', '-', title.lower())[:40]}".strip("-"): figure
+        ("-".join([f"{number:02}", *re.findall("[a-z0-9]{1,15}", title.lower())[:5]])): figure
         for number, (title, figure) in enumerate(titled, 1)
     }
 
 
 def _sections(results: Results, plots: Plots, warnings: Sequence[str]) -> Iterator[_Section]:
     experiment = results.experiment
-    if experiment.about:
-        yield _Section("About", experiment.about)
+    if experiment.claims:
+        yield _Section("Published figures and ours", VERDICT_NOTE)
     for source, table, notes in results.published_blocks():
-        yield _Section(source or "Published figures", tables={"": table}, notes=notes)
+        yield _Section(source or "Figures", tables={"": table}, notes=notes)
     folded = {"Every row": filled(results.table())} if len(results.rows) <= _MOST_ROWS else {}
     yield _Section(
         "Results", SUMMARY_NOTE, tables=results.summaries(), folded=folded, notes=warnings
     )
     for title, figures in plots:
         pictures = [(title, base64.b64encode(rendered(each, "svg")).decode()) for each in figures]
-        yield _Section(title[:1].upper() + title[1:], pictures=pictures)
+        yield _Section(title, pictures=pictures)
     yield _Section(
         "Settings and checksums",
         tables={

@@ -15,7 +15,10 @@ from phonodsl.experiments.store import Record
 from phonodsl.experiments.trial import Row
 from phonodsl.phonology.table import Table
 
-_EXTRAS = ("pearson_accepted", "positives_accepted", "negatives_rejected", "train_loss")
+_EXTRAS = (
+    *("pearson_accepted", "positives_accepted", "negatives_rejected", "train_loss"),
+    "padded_perplexity",
+)
 _HEADLINES = ("pearson", "pearson_tuned", "spearman", "auc", "heldout_logprob")
 
 SUMMARY_NOTE = "Each figure is the mean over the seeds and folds, ± their standard deviation."
@@ -163,7 +166,7 @@ def _spread(values: Sequence[float]) -> str:
 
 
 def _range(lowest: float, highest: float) -> str:
-    return f"{lowest:z.2f} to {highest:z.2f}" if highest - lowest > 1e-9 else ""
+    return f"{lowest:z.3f} to {highest:z.3f}" if highest - lowest > 1e-9 else ""
 
 
 def _readable(row: Row) -> tuple[str, ...]:

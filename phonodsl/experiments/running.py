@@ -62,9 +62,8 @@ def run(experiment: Source | Mapping[str, Any], **options: Any) -> "pd.DataFrame
 def replicate(paper: str, **options: Any) -> "pd.DataFrame":
     """Run a shipped experiment, and return each published figure beside ours.
 
-    `options` are those of `run`. docs/replications.md has the results.
-
-    >>> replicate("sarver2020").query("not reproduced")  # doctest: +SKIP
+    `replicate("sarver2020", jobs=2)` takes minutes, so docs/replications.md has the results.
+    `options` are those of `run`.
     """
     return to_frame(conduct(paper_file(paper), Running(**options)).published)
 

@@ -6,7 +6,7 @@ import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stderr
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
@@ -18,6 +18,7 @@ import numpy as np
 from phonodsl.errors import PhonodslError, PhonodslWarning
 from phonodsl.evaluation.comparison import Comparison
 from phonodsl.evaluation.contenders import Contender, trained
+from phonodsl.evaluation.likelihood import logprobs
 from phonodsl.evaluation.measures import correlation
 from phonodsl.experiments.inputs import rows_of
 from phonodsl.models.backends.backend import Backend
@@ -25,6 +26,7 @@ from phonodsl.models.backends.examples import examples
 from phonodsl.models.backends.kinds import ClassifierSettings
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
+from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus, Ratings
 from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.splits import folds
@@ -88,7 +90,8 @@ class Trial:
         words = encode(self.corpus, inventory, self.options.get("unknown", "error"))
         words = words.take(np.flatnonzero(words.counts > 0))
         kept, left_out = folds(words, self.folds, self.seed)[self.fold - 1]
-        return _part(self.corpus, words.take(kept)), _part(self.corpus, words.take(left_out))
+        train = _part(self.corpus, words.take(kept), "less one fold")
+        return train, _part(self.corpus, words.take(left_out), "one fold")
 
 
 class Assessment(Comparison):
@@ -108,15 +111,16 @@ class Assessment(Comparison):
         columns = {name: np.asarray(table[name]).tolist() for name in table if name != "model"}
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         (entry,), items = study.entries, study.items
-        if (
-            items
-            and items.rated
-            and (accepted := study.predictions[entry.name].accepted) is not None
-        ):
+        model = entry.model
+        if items:
+            prediction = study.predictions[entry.name]
+            padded = _padded_perplexities(model, prediction.words)
             for row in rows:
                 at = items.subsets[row["group"]]
-                row["pearson_accepted"] = correlation(accepted[at] * 1.0, items.ratings[at])
-        model = entry.model
+                row["padded_perplexity"] = float(padded[at].mean())
+                if items.rated and prediction.accepted is not None:
+                    verdicts = prediction.accepted[at].astype(float)
+                    row["pearson_accepted"] = correlation(verdicts, items.ratings[at])
         if (
             isinstance(model, Backend)
             and isinstance(model.settings, ClassifierSettings)
@@ -166,13 +170,20 @@ def _perform(trial: Trial) -> tuple[Model, list[Row]]:
     )
     frequency = None if train is None else model.provenance.get("frequency", trial.frequency)
     rows = []
-    for ratings in [*trial.ratings] or [None]:
+    tests: Sequence[Ratings | None] = trial.ratings
+    for ratings in tests or [None]:
         own = Assessment(trial, trial.contender.source or model.kind, model, ratings).rows()
         for column, segment, members in trial.cosines:
             own[0][column] = model.cosine(segment, members)  # type: ignore[attr-defined]
         source = ratings.items.source if ratings else None
         rows += [{"frequency": frequency, "ratings": source, **row} for row in own]
     return model, rows
+
+
+def _padded_perplexities(model: Model, words: Words) -> Floats:
+    """As Mayer & Nelson's program has them: it counts both boundaries, though it predicts one."""
+    scores = logprobs(model, words) if model.kind == "rnn-lm" else None
+    return np.full(len(words), np.nan) if scores is None else np.exp(-scores / (words.lengths + 2))
 
 
 def _on_its_examples(model: Backend[Any], words: Words) -> Row:
@@ -209,10 +220,10 @@ def _undisturbed(quiet: bool) -> Iterator[None]:
         yield
 
 
-def _part(corpus: Corpus, words: Words) -> Corpus:
+def _part(corpus: Corpus, words: Words, which: str) -> Corpus:
     """Spelled with spaces, so that each part splits into the segments that the whole did."""
     part = rows_of(corpus, words.rows.tolist())
-    return Corpus(words.forms, part.counts, part.lines, {}, part.source, part.sha256)
+    return replace(part, forms=words.forms, source=f"{corpus.source} ({which})")
 
 
 def _file_of(model: Model) -> bytes:
