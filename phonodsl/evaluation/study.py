@@ -31,6 +31,8 @@ from phonodsl.tables.ratings import as_ratings
 
 Models = Mapping[str, ModelSource] | Iterable[ModelSource] | ModelSource
 
+MAX_FOLDS = 1_000
+
 THRESHOLD = 0.5
 """A MaxEnt grammar accepts a word whose maxent value is above this (Sarver 2020, §5.2)."""
 
@@ -59,7 +61,7 @@ class Options:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        ranges = {"draws": (0, MAX_DRAWS), "folds": (2, 1000), "seed": (0, 2**63 - 1)}
+        ranges = {"draws": (0, MAX_DRAWS), "folds": (2, MAX_FOLDS), "seed": (0, 2**63 - 1)}
         for name, (low, high) in ranges.items():
             value = getattr(self, name)
             if value is not None and not (
