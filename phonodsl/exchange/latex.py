@@ -69,7 +69,13 @@ def _tables(block: Block) -> Iterator[str]:
     gap = _COLUMN_GAPS[block.style]
     widths = [max(cell.width for cell in column) + gap for column in columns]
     long = len(block.rows) > _MOST_ROWS_UNBROKEN
-    for chosen in [list(range(len(columns)))] if block.style == "plain" else _cut(widths):
+    # Text can wrap, but figures and one-word headings cannot.
+    least = sum(
+        width if align == "r" else min(width, column[0].width + gap)
+        for align, width, column in zip(block.align, widths, columns, strict=True)
+    )
+    whole = block.style == "plain" and least <= _LINE_WIDTH
+    for chosen in [list(range(len(columns)))] if whole else _cut(widths):
         specifiers = _specifiers([(block.align[at], widths[at]) for at in chosen], gap, fixed=long)
         yield _table(block, [columns[at] for at in chosen], specifiers)
 

@@ -94,7 +94,8 @@ def test_columns_past_the_terminals_edge_go_on_below():
 
 
 @pytest.mark.skipif(not shutil.which("xelatex"), reason="needs XeLaTeX")
-def test_a_comparison_compiles(run):
-    run("evaluate", "g.phon", "--ratings", "w.csv", "--draws", "20", "-o", "o.tex")
+@pytest.mark.parametrize("command", [TABLES[2], TABLES[6]], ids=["audit", "evaluate"])
+def test_a_table_compiles_and_fits_the_page(run, command):
+    run(*command, "-o", "o.tex")
     subprocess.run(["xelatex", "-interaction=batchmode", "o.tex"], check=True, capture_output=True)
-    assert "Kendall" in Path("o.tex").read_text(encoding="utf-8")
+    assert "Overfull" not in Path("o.log").read_text(encoding="utf-8", errors="replace")
