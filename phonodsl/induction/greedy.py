@@ -17,7 +17,7 @@ from phonodsl.phonology.specification import HARD
 _ONE_BY_ONE_ARCS = 6_000_000
 """Constraints are chosen singly until their number × the arcs searched passes this."""
 
-_PRUNING_ARCS = 25_000_000
+_PRUNING_ARCS = 5_000_000
 """Pruning takes a pass over the arcs for each constraint. Past this it costs more than it gives."""
 
 _NOMINAL = Gain(price=0.15)

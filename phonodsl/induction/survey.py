@@ -16,8 +16,8 @@ from phonodsl.phonology.words import Words
 _STARTS = 48
 """Sequences kept from the last climb, and fresh ones added, for each order."""
 
-_FULL_SEARCH = 10**9
-"""Candidates beyond which a full search is too slow, and climbing stands alone."""
+_FULL_SEARCH = 3 * 10**10
+"""Candidates × symbols beyond which a full search is too slow, and climbing stands alone."""
 
 
 class Survey:
@@ -56,8 +56,9 @@ class Survey:
 
     def search(self, orders: range) -> None:
         """Add the very best sequence of each order to the pool, if any scores above 0."""
+        terms, symbols = self.projection.matrix.shape
         for order in self._among(orders):
-            if len(self._costs) ** order <= _FULL_SEARCH:
+            if terms**order * symbols <= _FULL_SEARCH:
                 found = [candidate.numbers for _, candidate in self.best(order, 0.0)]
                 self._pools[order] = np.vstack([*found[::-1], self._pools[order]])
 
