@@ -12,6 +12,7 @@ from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import TIE_BARS, lookalike, without_stress_digit
 from phonodsl.phonology.words import EMPTY_WORD
 
+_ENCLOSING = frozenset("/[]⟨⟩“”")
 _MAX_LISTED = 20
 _MAX_SEARCHES = 2_000
 _SAMPLE_ROWS = 50
@@ -88,8 +89,10 @@ def _fix(symbol: str, inventory: Inventory, spaced: bool) -> str:
         return ": this is the empty word, and can't be part of another"
     if symbol in ("Ø", "⌀"):
         return f": the empty word is {EMPTY_WORD} (U+2205)"
-    if symbol == "#":
+    if "#" in symbol:
         return ": write words without their boundaries"
+    if symbol in (".", "-") or _ENCLOSING.intersection(symbol):
+        return ": write just the segments, with no brackets, quotation marks or syllable breaks"
     if symbol.isdecimal() and spaced:
         return ": if this is a count, put a tab or a comma before it"
     longest_first = sorted(inventory.codes, key=len, reverse=True)
