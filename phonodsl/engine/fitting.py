@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from phonodsl.engine.automaton import Automaton
+from phonodsl.engine.automaton import Automaton, product
 from phonodsl.engine.compiler import compile_constraint, compile_grammar
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.likelihood import Likelihood, Paths
@@ -100,13 +100,11 @@ def _blind_spots(inventory: Inventory, constraints: Sequence[Constraint], length
     Such a constraint counts the same on all possible words of each length in the corpus.
     """
     hard = [constraint for constraint in constraints if constraint.hard]
+    barriers = compile_grammar(inventory, hard)
 
     def is_blind(constraint: Constraint) -> bool:
-        if hard:
-            automaton = compile_grammar(inventory, [constraint, *hard])
-        else:
-            automaton = compile_constraint(inventory, constraint)
-        return _is_level(automaton, lengths)
+        automaton = compile_constraint(inventory, constraint)
+        return _is_level(product(automaton, barriers) if hard else automaton, lengths)
 
     return np.array([not each.hard and is_blind(each) for each in constraints], dtype=bool)
 

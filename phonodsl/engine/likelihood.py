@@ -8,7 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from phonodsl.engine.automaton import Automaton
+from phonodsl.errors import LimitError
 from phonodsl.phonology.arrays import Floats, Ints
+
+MAX_TRELLIS = 30_000_000
+"""States × the longest word's segments. Four tables of this size are held at once."""
 
 _CACHE_FLOATS = 2**16
 
@@ -23,6 +27,11 @@ class Paths:
     def __init__(self, successor: Ints, lengths: Floats, pooled: bool = False):
         self._successor, self._lengths, self._pooled = successor, lengths, pooled
         states, segments = successor.shape
+        if states * len(lengths) > MAX_TRELLIS:
+            raise LimitError(
+                f"A word of {len(lengths) - 1:,} segments is too long to fit with an automaton of "
+                f"{states:,} states. Take the longest words out, or use fewer tiers."
+            )
         rows = np.arange(states + 1, dtype=np.int32) * segments
         self._values = np.empty(successor.shape)
         shape = (states, states)

@@ -16,6 +16,9 @@ from phonodsl.phonology.words import Words
 _STARTS = 48
 """Sequences kept from the last climb, and fresh ones added, for each order."""
 
+_CLIMB_CELLS = 4_000_000
+"""Starts × the cells held for each, beyond which extra effort adds no more starts."""
+
 _FULL_SEARCH = 3 * 10**10
 """Candidates × symbols beyond which a full search is too slow, and climbing stands alone."""
 
@@ -49,8 +52,10 @@ class Survey:
     def climb(self, orders: range, effort: int) -> None:
         matrix = self.projection.matrix
         for order in self._among(orders):
-            fresh = self._random.integers(len(matrix), size=(_STARTS * effort, order))
-            starts = np.vstack([self._pools[order][: _STARTS * effort], fresh])
+            width = max(len(matrix), matrix.shape[1] ** (order - 1))
+            count = min(_STARTS * effort, max(_STARTS, _CLIMB_CELLS // width))
+            fresh = self._random.integers(len(matrix), size=(count, order))
+            starts = np.vstack([self._pools[order][:count], fresh])
             climbed = climb(self._counts(order), matrix, self._costs, self.criterion, starts)
             self._pools[order] = climbed[1]
 
