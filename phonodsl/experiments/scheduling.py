@@ -36,9 +36,17 @@ def _on_cores(trials: Mapping[str, Trial], jobs: int | None) -> Attempts:
 def _on_cluster(trials: Mapping[str, Trial], address: str, tell: Tell) -> Attempts:
     try:
         from distributed import Client, KilledWorker, as_completed
+        from distributed.comm import get_address_host_port
     except ModuleNotFoundError:
         raise PhonodslError(
             '--scheduler needs Dask. Install it with: pip install "phonodsl[cluster]"'
+        ) from None
+    try:
+        # A client that is given a malformed address hangs as it closes.
+        get_address_host_port(address)
+    except ValueError:
+        raise PhonodslError(
+            f"A scheduler's address is like tcp://HOST:8786, not {address}"
         ) from None
     try:
         client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)

@@ -200,6 +200,12 @@ def test_a_worker_with_another_version_refuses(project, monkeypatch):
     assert "A worker has phonodsl 99" in trial.attempt(only.key, only.trial, True)[1]
 
 
+def test_a_malformed_scheduler_address(project, run):
+    pytest.importorskip("distributed")
+    error = run("run", project(TWO), "--scheduler", "htp://", status=1).stderr
+    assert "like tcp://HOST:8786" in error
+
+
 def test_one_job_two_jobs_and_a_cluster_write_the_same_bytes(project, run):
     distributed = pytest.importorskip("distributed")
     pytest.importorskip("torch")
