@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from phonodsl.cli.run import conducted, is_readable, print_published, running_options
+from phonodsl.cli.run import conducted, print_results, running_options
 from phonodsl.errors import PhonodslError
 
 
@@ -35,8 +35,4 @@ def command(
         write_file(copy, text)
     else:
         results = conducted(paper_file(paper), arguments)
-        if is_readable(table_format):
-            click.echo(results.experiment.title)
-            print_published(results)
-        else:
-            print_table(results.published, table_format)
+        print_results(results, results.published, results.published_blocks(), [], table_format)

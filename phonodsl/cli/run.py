@@ -1,6 +1,5 @@
 """`phonodsl run`, and the options that `replicate` shares with it."""
 
-import sys
 import textwrap
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,11 @@ from phonodsl.cli.options import Command
 
 if TYPE_CHECKING:
     from phonodsl.experiments.results import Results
+    from phonodsl.phonology.table import Table
     from phonodsl.tables.files import Source
+
+Block = tuple[str, "Table", list[str]]
+"""A title, a table and its notes."""
 
 _WIDTH = 100
 _OPTIONS = (
@@ -54,20 +57,12 @@ def command(experiment: str, table_format: str | None, **arguments: Any) -> None
     Each model of the experiment is trained on each corpus, under each frequency scheme, seed and
     fold. If it is interrupted, the same command takes up where it stopped.
     """
-    from phonodsl.cli.output import print_table
     from phonodsl.experiments.results import SUMMARY_NOTE
 
     results = conducted(experiment, arguments)
-    if not is_readable(table_format):
-        print_table(results.table(), table_format)
-        return
-    for part, table in results.summaries().items():
-        if part:
-            _print_text(part)
-        print_table(table, "table")
-        click.echo()
-    _print_text(SUMMARY_NOTE)
-    print_published(results)
+    summaries: list[Block] = [(part, table, []) for part, table in results.summaries().items()]
+    blocks = [*summaries, *results.published_blocks()]
+    print_results(results, results.table(), blocks, [SUMMARY_NOTE], table_format)
 
 
 def conducted(experiment: "Source", arguments: dict[str, Any]) -> "Results":
@@ -84,26 +79,37 @@ def conducted(experiment: "Source", arguments: dict[str, Any]) -> "Results":
         raise SystemExit(130) from None
 
 
-def is_readable(table_format: str | None) -> bool:
-    return table_format == "table" or (table_format is None and sys.stdout.isatty())
-
-
-def print_published(results: "Results") -> None:
-    from phonodsl.cli.output import print_table
+def print_results(
+    results: "Results",
+    table: "Table",
+    blocks: list[Block],
+    notes: list[str],
+    table_format: str | None,
+) -> None:
+    """The table for a program, or the blocks and closing notes for a reader."""
+    from phonodsl.cli import output
     from phonodsl.experiments.claims import VERDICT_NOTE
 
-    if results.experiment.claims:
-        _print_text(VERDICT_NOTE)
-    for source, table, notes in results.published_blocks():
-        click.echo()
-        _print_text(source)
-        print_table(table, "table")
-        for note in notes:
-            _print_text(note)
+    def print_wrapped(texts: list[str]) -> None:
+        width = min(_WIDTH, output.terminal_width())
+        for text in filter(None, texts):
+            click.echo(textwrap.fill(_printable(text), width, break_on_hyphens=False))
 
-
-def _print_text(text: str) -> None:
-    click.echo(textwrap.fill(_printable(text), _WIDTH, break_on_hyphens=False))
+    table_format = output.chosen_format(table_format)
+    notes = notes + [VERDICT_NOTE] * bool(results.experiment.claims)
+    if table_format in output.DOCUMENTS:
+        remarks = [f"{title}: {note}" for title, _, own in blocks for note in own]
+        tables = [(title, shown) for title, shown, _ in blocks]
+        output.print_document(tables, table_format, None, " ".join(notes + remarks))
+    elif table_format == "table":
+        for title, shown, own in blocks:
+            print_wrapped([title])
+            output.print_table(shown, "table")
+            print_wrapped(own)
+            click.echo()
+        print_wrapped(notes)
+    else:
+        output.print_table(table, table_format)
 
 
 def _printable(text: str) -> str:

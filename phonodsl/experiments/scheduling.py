@@ -36,7 +36,7 @@ def _on_cores(trials: Mapping[str, Trial], jobs: int | None) -> Attempts:
 def _on_cluster(trials: Mapping[str, Trial], address: str, tell: Tell) -> Attempts:
     try:
         from distributed import Client, KilledWorker, as_completed
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ModuleNotFoundError:
         raise PhonodslError(
             '--scheduler needs Dask. Install it with: pip install "phonodsl[cluster]"'
