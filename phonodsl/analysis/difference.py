@@ -21,6 +21,7 @@ from phonodsl.phonology.specification import HARD, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 
+UNNAMED = ("A", "B")
 DEFAULT_LENGTH = 5
 MAX_LENGTH = 30
 """Segments in a word that is searched for by its penalties."""
@@ -62,6 +63,12 @@ class Difference:
             return f"Read categorically, {a} and {b} each accept words that the other rejects."
         wider, narrower = (a, b) if a in more else (b, a)
         return f"Read categorically, {wider} accepts every word that {narrower} does, and more."
+
+    @property
+    def legend(self) -> list[str]:
+        """The notes to show with the tables, whose columns call the grammars `a` and `b`."""
+        key = "In these tables, a is {} and b is {}.".format(*self.names)
+        return [*self.notes] if self.names == UNNAMED else [key, *self.notes]
 
     def tables(self) -> dict[str, Table]:
         """The tables by title."""
@@ -121,7 +128,7 @@ def diff(
     a: Specification,
     b: Specification,
     *,
-    names: tuple[str, str] = ("A", "B"),
+    names: tuple[str, str] = UNNAMED,
     n: int = 10,
     max_length: int | None = None,
     words: Corpus | None = None,

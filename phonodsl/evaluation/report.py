@@ -104,9 +104,8 @@ def _diffs(grammars: Mapping[str, Grammar]) -> Iterator[_Section]:
             continue
         tables = {name: filled(table) for name, table in found.tables().items()}
         matches, *words = tables.items()
-        notes = [f"In these tables, a is {first} and b is {other}.", *found.notes]
         shown = {name: table for name, table in words if table}
-        yield _Section(title, found.verdict, (), shown, dict([matches]), notes)
+        yield _Section(title, found.verdict, (), shown, dict([matches]), found.legend)
     if rest := others[_MOST_DIFFS:]:
         yield _Section("Other grammars", notes=[f"For {', '.join(rest)}, run phonodsl diff."])
 

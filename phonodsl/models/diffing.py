@@ -34,7 +34,7 @@ def diff(
     found = difference.diff(
         load_grammar(a).spec,
         load_grammar(b).spec,
-        names=names or (_name(a, "A"), _name(b, "B")),
+        names=names or (_name(a, difference.UNNAMED[0]), _name(b, difference.UNNAMED[1])),
         n=n,
         max_length=max_length,
         words=None if words is None else as_corpus(words),

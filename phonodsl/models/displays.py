@@ -24,7 +24,5 @@ class Difference(difference.Difference):
 
         from phonodsl.exchange.html import tables_html
 
-        key = "a is {}, and b is {}.".format(*self.names)
-        return f"<p>{escape(' '.join([self.verdict, key, *self.notes]))}</p>" + tables_html(
-            self.tables()
-        )
+        text = " ".join([self.verdict, *self.legend])
+        return f"<p>{escape(text)}</p>{tables_html(self.tables())}"

@@ -205,3 +205,10 @@ def test_an_addition_does_not_overlap_a_constraint_that_both_grammars_have():
     before = "inventory a b c\n*{a, b} c\n"
     difference = phonodsl.diff(phonodsl.parse(before), phonodsl.parse(before + "*{b, c} c"))
     assert list(difference.matches["relation"]) == ["equivalent", "unique"]
+
+
+def test_the_tables_have_a_key_only_if_the_grammars_have_names():
+    grammar = phonodsl.parse("inventory p a \n *p p")
+    assert "a is " not in phonodsl.diff(grammar, grammar)._repr_html_()
+    named = phonodsl.diff(grammar, grammar, names=("old", "new"))
+    assert "a is old and b is new" in named._repr_html_()
