@@ -51,7 +51,9 @@ def estimates(
 ) -> dict[Key, Estimate]:
     """Every statistic that `measure` gives for an items × resamples array of counts."""
     plain = measure(np.ones((items, 1)))
-    batches = [measure(counts) for counts in resamples(items, draws, seed)] if plain else []
+    # Every resample of one item is the same, which would pass for certainty.
+    wanted = draws if plain and items > 1 else 0
+    batches = [measure(counts) for counts in resamples(items, wanted, seed)]
     return {
         key: Estimate(value.item(), np.concatenate([value[:0], *(each[key] for each in batches)]))
         for key, value in plain.items()

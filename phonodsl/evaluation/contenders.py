@@ -13,6 +13,7 @@ from phonodsl.language.editing import declarations_only, from_inventory
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load, load_grammar
 from phonodsl.models.model import Model
+from phonodsl.models.readings import check_reading
 from phonodsl.models.training import KINDS
 from phonodsl.models.training import train as train_backend
 from phonodsl.phonology.corpus import Corpus
@@ -66,7 +67,9 @@ class Contender:
     def trains(self, refit: bool) -> bool:
         """Whether a training corpus would make or change the model."""
         if isinstance(self.model, Grammar):
-            wanted = refit or self.model.needs_weights
+            # With no constraints and no fit, there are still the lengths to count.
+            empty = not self.model.constraints and self.model.longest is None
+            wanted = refit or self.model.needs_weights or empty
             return wanted and self.settings.get("as") != "categorical"
         return isinstance(self.model, str)
 
@@ -137,13 +140,11 @@ def _grammar(
             f"Its settings are: {', '.join(_GRAMMAR_SETTINGS)}."
         )
     reading = chosen.pop("as", None)
-    if reading not in (None, "maxent", "categorical"):
-        raise PhonodslError(f"Unknown reading {reading!r}: choose maxent or categorical.")
+    check_reading(reading)
     if not isinstance(chosen.get("sigma2", 1), int | float):
         raise PhonodslError(f"The setting sigma2 must be a number, not {chosen['sigma2']!r}.")
     if reading == "categorical":
-        bare = tuple(replace(each, weight=None) for each in grammar.constraints)
-        return Grammar(replace(grammar.spec, constraints=bare, lengths={}, fitted={}))
+        return grammar.read_categorically()
     if grammar.kind == "maxent" and grammar.needs_weights and not (refit and train is not None):
         raise PhonodslError(
             f"{name} has weights for some constraints but not for others. To fit them all, use "

@@ -33,6 +33,8 @@ Models = Mapping[str, ModelSource] | Iterable[ModelSource] | ModelSource
 
 MAX_FOLDS = 1_000
 
+_ROUNDING = 1e-14
+
 THRESHOLD = 0.5
 """A MaxEnt grammar accepts a word whose maxent value is above this (Sarver 2020, §5.2)."""
 
@@ -179,6 +181,7 @@ class Study:
         column = options.score if options.score in table else "wellformedness"
         scores = SCORES[column] * table[column].astype(float)
         scores[np.isnan(scores)] = -math.inf  # An infinite penalty less an infinite mean.
+        scores = _with_ties_restored(scores)
         return Prediction(words, column, scores, table.get("penalty"), table.get("accepted"))
 
     def common_words(
@@ -237,6 +240,13 @@ class Study:
         except PhonodslError as error:
             whose = f"\nThe model is {entry.name}." * (len(self.entries) > 1)
             raise type(error)(f"{error}{whose}") from None
+
+
+def _with_ties_restored(scores: Floats) -> Floats:
+    """Scores that differ only by rounding, as 0.1 + 0.2 does from 0.3, must not differ in rank."""
+    levels, level_of = np.unique(scores, return_inverse=True)
+    distinct = np.append(True, ~np.isclose(levels[1:], levels[:-1], rtol=_ROUNDING, atol=0))
+    return levels[distinct][distinct.cumsum() - 1][level_of]
 
 
 def _named(models: Models) -> dict[str, Contender]:

@@ -169,6 +169,17 @@ class Learner(Estimator):
     def _train(self, corpus: Corpus, **settings: Any) -> Model:
         return learn_to_the_end(settings.pop("grammar"), corpus, **settings)
 
+    def _model_for(self, heldout: Corpus) -> Model:
+        """Bans are judged with weights fitted, so that a search over methods has one scale.
+
+        Their AUC would beat any other method's log probability, which is below 0.
+        """
+        model, settings = super()._model_for(heldout), self.get_params(deep=False)
+        if isinstance(model, Grammar) and model.longest is None:
+            chosen = {name: settings[name] for name in ("sigma2", "frequency", "unknown")}
+            return model.fit(self.corpus_, **chosen)
+        return model
+
     def _declaring(self, segments: list[str]) -> dict[str, Any]:
         if self.grammar is not None:
             return {}

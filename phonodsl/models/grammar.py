@@ -1,7 +1,7 @@
 """A grammar, as users hold it: it scores words, fits itself to a corpus, and saves as text."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -20,6 +20,7 @@ from phonodsl.errors import LimitError, PhonodslError, warn
 from phonodsl.language.editing import text_for
 from phonodsl.language.reader import parse_constraint
 from phonodsl.models.model import Model, Scoring
+from phonodsl.models.readings import categorical_columns, check_reading, maxent_columns
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS, encode
 from phonodsl.phonology.inventory import Inventory
@@ -33,9 +34,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from phonodsl.models.displays import Tableau
-
-TEMPERATURE = 5.0
-"""The T of `wellformedness` = e^(−h/T). docs/maxent.md says how it was chosen."""
 
 UNFITTED_LENGTHS = range(1, 7)
 """The lengths sampled, unless others are asked for, when no corpus has said which are likely."""
@@ -219,45 +217,24 @@ class Grammar(Model):
         return self.predict_with(words, Scoring())
 
     def predict_with(self, words: Words, scoring: Scoring) -> Table:
-        read = self._maxent if self._is_maxent(scoring.reading) else self._categorical
-        table = read(words, scoring)
+        if self._is_maxent(scoring.reading):
+            penalties = self.matcher.penalties(words, self.weight_vector)
+            table = maxent_columns(penalties, words.lengths, self._probabilities, scoring)
+        else:
+            violations = self.matcher.penalties(words, np.ones(len(self.constraints)))
+            table = categorical_columns(violations, scoring)
         if scoring.violations:
             table |= count_columns(list(self.weights), self.matcher.counts(words), table)
         return table
 
     def _is_maxent(self, reading: str | None) -> bool:
-        if reading not in (None, "maxent", "categorical"):
-            raise PhonodslError(f"Unknown reading {reading!r}: choose maxent or categorical.")
+        check_reading(reading)
         return (reading or self.kind) == "maxent"
 
-    def _categorical(self, words: Words, scoring: Scoring) -> Table:
-        if scoring.threshold is not None or scoring.temperature is not None:
-            raise PhonodslError(
-                "--threshold and --temperature apply to penalties, and this grammar is being read "
-                "categorically. Give it weights with `phonodsl fit`."
-            )
-        accepted = self.matcher.penalties(words, np.ones(len(self.constraints))) == 0
-        return {"wellformedness": accepted.astype(float), "accepted": accepted}
-
-    def _maxent(self, words: Words, scoring: Scoring) -> Table:
-        temperature = TEMPERATURE if scoring.temperature is None else scoring.temperature
-        if not 0 < temperature < math.inf:
-            raise PhonodslError(f"The temperature must be above 0 and finite: {temperature}")
-        if scoring.threshold is not None and not 0 <= scoring.threshold <= 1:
-            raise PhonodslError(f"The threshold is a maxent value, 0 to 1: {scoring.threshold}")
-        penalties = self.matcher.penalties(words, self.weight_vector)
-        maxent = np.exp(-penalties)
-        table: Table = {
-            "wellformedness": np.exp(-penalties / temperature),
-            "penalty": penalties,
-            "maxent": maxent,
-        }
-        if model := self._probabilities:
-            table["adjusted_penalty"] = model.adjusted_penalties(penalties, words.lengths)
-            table["logprob"] = model.log_probabilities(penalties, words.lengths)
-        # A large finite penalty underflows to a maxent value of 0, yet is above a threshold of 0.
-        table["accepted"] = maxent > scoring.threshold if scoring.threshold else penalties < HARD
-        return table
+    def read_categorically(self) -> "Grammar":
+        """With its weights and fit set aside. Only its meaning changes, not its text."""
+        bare = tuple(replace(each, weight=None) for each in self.constraints)
+        return Grammar(replace(self._spec, constraints=bare, lengths={}, fitted={}))
 
     def draw(self, n: int, seed: int, lengths: range | None = None) -> Words:
         random = np.random.default_rng(seed)

@@ -6,6 +6,8 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from phonodsl.errors import PhonodslError
+from phonodsl.phonology.arrays import Ints
+from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.table import Table, to_frame
@@ -77,11 +79,14 @@ class Model(ABC):
 
     def score_table(self, words: WordSource, *, unknown: str = "error", **options: Any) -> Table:
         """`score` as plain columns."""
+        return self._scored(as_corpus(words), unknown, options)[0]
+
+    def _scored(self, corpus: Corpus, unknown: str, options: dict[str, Any]) -> tuple[Table, Ints]:
+        """The table of scores, and the corpus's rows that are in it."""
         names = [field.name for field in fields(Scoring)]
         if strange := options.keys() - names:
             known = ", ".join([*names, "unknown"])
             raise PhonodslError(f"score has no option {min(strange)!r}. It has {known}.")
-        corpus = as_corpus(words)
         encoded = encode(corpus, self.inventory, unknown)
         scores = self.predict_with(encoded, Scoring(**options))
         table: Table = {"form": encoded.forms}
@@ -90,12 +95,19 @@ class Model(ABC):
             while name in scores or name in table:
                 name += "_input"
             table[name] = [cells[row] for row in rows]
-        return table | scores
+        return table | scores, encoded.rows
 
     def score(self, words: WordSource, *, unknown: str = "error", **options: Any) -> "pd.DataFrame":
         """One row for each word, in order, with the input's other columns kept.
 
         `options` are the fields of `Scoring`. With `unknown="skip"`, words with a segment that
         the model doesn't know are left out, with a warning, instead of being an error.
+        A Series or a DataFrame keeps its index, so that a column of scores can be assigned to it.
         """
-        return to_frame(self.score_table(words, unknown=unknown, **options))
+        corpus = as_corpus(words)
+        table, rows = self._scored(corpus, unknown, options)
+        frame = to_frame(table)
+        given: Any = words
+        if hasattr(given, "iloc"):
+            frame.index = given.index[[corpus.lines[row] - 1 for row in rows]]
+        return frame

@@ -92,8 +92,7 @@ def _read_as(model: Model, reading: str) -> Model:
     # Scoring no words refuses a reading that this model doesn't have.
     model.score_table([], reading=reading)
     if isinstance(model, Grammar) and reading == "categorical":
-        unweighted = tuple(replace(each, weight=None) for each in model.constraints)
-        return Grammar(replace(model.spec, constraints=unweighted, lengths={}))
+        return model.read_categorically()
     return model
 
 

@@ -310,3 +310,22 @@ def test_a_grammar_of_the_labelling_rule_separates_finnish_perfectly(reference):
     row = overall(grammar, ratings=test).iloc[0]
     assert (row.auc, row.accuracy, row.gradience) == (1, 1, 0)
     assert "don't vary within" in row.note
+
+
+def test_penalties_that_differ_only_by_rounding_are_tied():
+    text = "inventory p t k a \n *p weight 1.1 \n *t weight 2.2 \n *k weight 3.3"
+    ratings = pd.DataFrame({"form": ["a a", "p a", "k a", "p t"], "rating": [4, 3, 2, 1]})
+    row = overall([phonodsl.parse(text)], ratings=ratings, temperature=1).iloc[0]
+    assert row.spearman == pytest.approx(stats.spearmanr([3, 2, 1, 1], ratings.rating)[0])
+
+
+def test_a_grammar_with_no_constraints_is_fitted_as_a_baseline():
+    empty = phonodsl.parse("inventory p t s l a")
+    row = overall([empty], train="train.tsv", heldout="heldout.tsv").iloc[0]
+    # The held-out words have 3 segments, as 17 of the 36 training words do.
+    assert row.heldout_logprob == pytest.approx(math.log(17 / 36 / 5**3), abs=0.03)
+
+
+def test_one_word_has_no_interval():
+    row = overall(["bare.phon"], train="train.tsv", heldout=["s p a"]).iloc[0]
+    assert row.heldout_logprob < 0 and math.isnan(row.heldout_logprob_low)

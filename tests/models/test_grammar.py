@@ -196,3 +196,12 @@ def test_a_constraint_named_as_a_column_hides_nothing():
     grammar = phonodsl.parse("inventory p a\nconstraint penalty: *p weight 2")
     scores = grammar.score(["p p"], violations=True)
     assert (scores.penalty[0], scores["penalty (constraint)"][0]) == (4, 2)
+
+
+@pytest.mark.parametrize("shape", [lambda frame: frame, lambda frame: frame.form])
+def test_scores_line_up_with_the_rows_of_a_sorted_frame(shape):
+    grammar = phonodsl.parse("inventory p a \n *p weight 1")
+    frame = pd.DataFrame({"form": ["p p", "x a", "a a", "p a"]}).sort_values("form")
+    with pytest.warns(PhonodslWarning, match="left out 1"):
+        frame["penalty"] = grammar.score(shape(frame), unknown="skip").penalty
+    assert frame.dropna().set_index("form").penalty.to_dict() == {"a a": 0, "p a": 1, "p p": 2}

@@ -140,3 +140,11 @@ for kind in ("gross", "ngram", "positional", "density", "svm", "rnn-classifier",
     command = [sys.executable, "-c", script]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert result.stdout.splitlines() == ["t a"] * 5 + ['pip install "phonodsl[neural]"'] * 2
+
+
+def test_the_learners_methods_are_scored_on_one_scale():
+    words, heldout = ["p a", "a p", "a a", "a p a", "p a p"] * 9, ["p a a", "p p a"]
+    learner = phonodsl.Learner(method="categorical", frequency="counts").fit(words)
+    assert learner.model_.kind == "categorical"
+    expected = learner.model_.fit(words).score(heldout).logprob.mean()
+    assert learner.score(heldout) == pytest.approx(expected)

@@ -16,12 +16,12 @@ from phonodsl.errors import PhonodslError, UnknownSegmentError
 from phonodsl.models.backends.kinds import KINDS, NeuralSettings
 from phonodsl.models.backends.settings import Settings
 from phonodsl.models.model import Model
-from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.progress import progress
-from phonodsl.tables.corpora import WordSource
 
 _WORDS_AT_ONCE = 5000
 
@@ -99,9 +99,9 @@ class Backend(Model, Generic[S]):
     def longest(self) -> int:
         return self.origin.longest
 
-    def score_table(self, words: WordSource, *, unknown: str = "error", **options: Any) -> Table:
+    def _scored(self, corpus: Corpus, unknown: str, options: dict[str, Any]) -> tuple[Table, Ints]:
         try:
-            return super().score_table(words, unknown=unknown, **options)
+            return super()._scored(corpus, unknown, options)
         except UnknownSegmentError as error:
             if self.origin.features_given:
                 raise

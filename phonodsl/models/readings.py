@@ -1,0 +1,53 @@
+"""A grammar's two readings, MaxEnt and categorical, and the columns of `score` that each gives."""
+
+import math
+
+import numpy as np
+
+from phonodsl.engine.language_model import LanguageModel
+from phonodsl.errors import PhonodslError
+from phonodsl.models.model import Scoring
+from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.specification import HARD
+from phonodsl.phonology.table import Table
+
+TEMPERATURE = 5.0
+"""The T of `wellformedness` = e^(−h/T). docs/maxent.md says how it was chosen."""
+
+
+def check_reading(reading: str | None) -> None:
+    if reading not in (None, "maxent", "categorical"):
+        raise PhonodslError(f"Unknown reading {reading!r}: choose maxent or categorical.")
+
+
+def categorical_columns(violations: Floats, scoring: Scoring) -> Table:
+    """From each word's violations of all the constraints together."""
+    if scoring.threshold is not None or scoring.temperature is not None:
+        raise PhonodslError(
+            "--threshold and --temperature apply to penalties, and this grammar is being read "
+            "categorically. Give it weights with `phonodsl fit`."
+        )
+    accepted = violations == 0
+    return {"wellformedness": accepted.astype(float), "accepted": accepted}
+
+
+def maxent_columns(
+    penalties: Floats, lengths: Ints, fitted: LanguageModel | None, scoring: Scoring
+) -> Table:
+    temperature = TEMPERATURE if scoring.temperature is None else scoring.temperature
+    if not 0 < temperature < math.inf:
+        raise PhonodslError(f"The temperature must be above 0 and finite: {temperature}")
+    if scoring.threshold is not None and not 0 <= scoring.threshold <= 1:
+        raise PhonodslError(f"The threshold is a maxent value, 0 to 1: {scoring.threshold}")
+    maxent = np.exp(-penalties)
+    table: Table = {
+        "wellformedness": np.exp(-penalties / temperature),
+        "penalty": penalties,
+        "maxent": maxent,
+    }
+    if fitted:
+        table["adjusted_penalty"] = fitted.adjusted_penalties(penalties, lengths)
+        table["logprob"] = fitted.log_probabilities(penalties, lengths)
+    # A large finite penalty underflows to a maxent value of 0, yet is above a threshold of 0.
+    table["accepted"] = maxent > scoring.threshold if scoring.threshold else penalties < HARD
+    return table
