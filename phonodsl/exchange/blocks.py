@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from phonodsl.phonology.table import Table
-from phonodsl.tables.writing import cell_text
+from phonodsl.tables.writing import cell_text, rounded_float
 
 _CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
@@ -83,12 +83,11 @@ def block_of(title: str, table: Table) -> Block:
 
 
 def rounded(cell: Any, decimals: int) -> str:
-    """A cell as text. A number too small for the decimals takes an exponent, never to show as 0."""
+    """A cell as text, with a number rounded and infinity as a symbol."""
 
     def spell(value: float) -> str:
         if math.isinf(value):
             return "∞" if value > 0 else "-∞"
-        fixed = value == 0 or 10**-decimals <= abs(value) < 1e12
-        return f"{value:.{decimals}f}" if fixed else f"{value:.1e}"
+        return rounded_float(value, decimals)
 
     return cell_text(cell, spell)

@@ -7,7 +7,6 @@ from pathlib import Path, PurePath
 from phonodsl.errors import PhonodslError, warn
 from phonodsl.exchange.constraint_tables import ConstraintTable, Row
 from phonodsl.exchange.projections import (
-    BOUNDARY_FEATURES,
     DEFAULT_TIER,
     read_projections,
     spell_tier,
@@ -18,7 +17,7 @@ from phonodsl.language.features import Features, feature_key
 from phonodsl.language.parser import parse_fragment
 from phonodsl.language.reader import parse, parse_constraint
 from phonodsl.language.spelling import quote, spell_feature, spell_name, spell_number
-from phonodsl.phonology.inventory import SegmentSet
+from phonodsl.phonology.inventory import BOUNDARY_FEATURES, SegmentSet
 from phonodsl.phonology.patterns import Boundary, Chain, Choice, OneOf, Pattern
 from phonodsl.phonology.specification import Constraint, Specification
 from phonodsl.tables.files import Source

@@ -4,10 +4,10 @@ import re
 from itertools import product
 
 from phonodsl.errors import PhonodslError, warn
-from phonodsl.exchange.projections import BOUNDARY_FEATURES, DEFAULT_TIER
+from phonodsl.exchange.projections import DEFAULT_TIER
 from phonodsl.language.diagnostics import listed
 from phonodsl.language.spelling import spell_feature, spell_number
-from phonodsl.phonology.inventory import Inventory, SegmentSet
+from phonodsl.phonology.inventory import BOUNDARY_FEATURES, Inventory, SegmentSet
 from phonodsl.phonology.natural_classes import Bundle, shortest_bundle
 from phonodsl.phonology.patterns import Boundary, Chain, Choice, OneOf, Pattern
 from phonodsl.phonology.specification import Constraint, Specification, Tier

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from phonodsl.language.diagnostics import GrammarError, fault, listed, near_miss
 from phonodsl.language.spelling import spell_feature
 from phonodsl.language.syntax import Node, unquoted
+from phonodsl.phonology.inventory import BOUNDARY_FEATURES
 
 VARIABLES = "αβγδ@"
 
@@ -106,7 +107,7 @@ class Features:
 
     def _hint(self, name: str) -> str:
         names = [spell_feature(name) for name in self.names]
-        if feature_key(name) in ("word_boundary", "wb"):
+        if feature_key(name) in BOUNDARY_FEATURES:
             return "the boundary is `#`, and any segment is `[]`"
         if not names:
             return "this grammar has no features; declare them with `features` or `feature`"

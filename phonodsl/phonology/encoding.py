@@ -13,7 +13,12 @@ from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.corpus import Corpus, tidy_forms
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import TIE_BARS
-from phonodsl.phonology.unknown import describe_unknown, is_diacritic
+from phonodsl.phonology.unknown import (
+    TITLE_ADVICE,
+    describe_unknown,
+    is_diacritic,
+    starts_with_title,
+)
 from phonodsl.phonology.words import EMPTY_WORD, Words
 
 MAX_WORD_SEGMENTS = 1_000
@@ -21,6 +26,11 @@ MAX_INFERRED_SEGMENTS = 1_000
 
 _WORDS_AT_ONCE = 2_000
 _END, _UNKNOWN = -1, -2
+_NOT_SEGMENTS = {
+    EMPTY_WORD: f"{EMPTY_WORD} is the empty word, and can't be part of another.",
+    "#": "# is no segment. Write words without their boundaries, and take out any comments.",
+    "//": "// is no segment. Take out any comments.",
+}
 
 
 def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Words:
@@ -101,12 +111,7 @@ def infer_inventory(corpus: Corpus) -> Inventory:
     if is_spaced(corpus.forms):
         for form in forms:
             segments.update(form.split(" "))
-        if EMPTY_WORD in segments:
-            row = next(row for row, form in enumerate(corpus) if EMPTY_WORD in form != EMPTY_WORD)
-            raise PhonodslError(
-                f"{corpus.source}, line {corpus.lines[row]}: {EMPTY_WORD} is the empty word, and "
-                "can't be part of another."
-            )
+        _check_all_segments(corpus, segments)
     elif forms <= arpabet.SEGMENTS:
         segments = forms
     else:
@@ -125,6 +130,28 @@ def infer_inventory(corpus: Corpus) -> Inventory:
             f"{MAX_INFERRED_SEGMENTS:,}. Does every word have spaces between its segments?"
         )
     return Inventory(tuple(sorted(segments)))
+
+
+def _check_all_segments(corpus: Corpus, symbols: set[str]) -> None:
+    """With no inventory to reject them, titles, comments and counts would become segments."""
+    for symbol, fault in _NOT_SEGMENTS.items():
+        if symbol in symbols:
+            row = next(
+                row
+                for row, form in enumerate(corpus)
+                if symbol in form.split(" ") and form != EMPTY_WORD
+            )
+            raise PhonodslError(f"{corpus.source}, line {corpus.lines[row]}: {fault}")
+    if starts_with_title(corpus):
+        raise PhonodslError(
+            f"{corpus.source}, line 1: this looks like no other word in the file. {TITLE_ADVICE} "
+            "If it is a word, put that header above it."
+        )
+    if all(re.fullmatch(r"(?:[^\d ]\S* )+\d+", form) for form in corpus):
+        warn(
+            f"{corpus.source}: every word ends in a number, which is read as a segment. If these "
+            "are counts, put a tab or a comma before each."
+        )
 
 
 def _letters(text: str) -> set[str]:

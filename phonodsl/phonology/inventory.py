@@ -6,6 +6,9 @@ from functools import cached_property
 
 SegmentSet = frozenset[str]
 
+BOUNDARY_FEATURES = ("word_boundary", "wb")
+"""What other programs call the feature that marks `#`. Here the boundary is no segment."""
+
 
 @dataclass(frozen=True)
 class Inventory:

@@ -12,10 +12,13 @@ from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import TIE_BARS, lookalike, without_stress_digit
 from phonodsl.phonology.words import EMPTY_WORD
 
+TITLE_ADVICE = "If the first line is a header or a title, put the header `form` under it."
+
 _ENCLOSING = frozenset("/[]⟨⟩“”")
 _MAX_LISTED = 20
 _MAX_SEARCHES = 2_000
 _SAMPLE_ROWS = 50
+_TITLE_SAMPLE_ROWS = 20_000
 _STRESS_MARKS = "ˈˌ"
 
 
@@ -23,6 +26,18 @@ def is_diacritic(character: str) -> bool:
     """Whether the character belongs to the letter before it. Stress marks don't."""
     modifies = unicodedata.category(character) in ("Mn", "Mc", "Me", "Lm", "Sk")
     return (modifies and character not in _STRESS_MARKS) or character == ":"
+
+
+def starts_with_title(corpus: Corpus) -> bool:
+    """Whether a spaced file's first line is prose: long symbols that no other line has."""
+    if len(corpus) < 3 or not corpus.sha256 or corpus.lines[0] != 1:
+        return False
+    first = corpus.forms[0].split(" ")
+    if not any(re.search("[A-Za-z]{3}", symbol) for symbol in first):
+        return False
+    others = " ".join(corpus.forms[1:_TITLE_SAMPLE_ROWS]).split(" ")
+    spaced = len(first) + len(others) > min(len(corpus), _TITLE_SAMPLE_ROWS)
+    return spaced and 2 * len(set(first).difference(others)) > len(set(first))
 
 
 def describe_unknown(
@@ -46,9 +61,11 @@ def describe_unknown(
 
     lines = []
     for symbol, count in counts.most_common(_MAX_LISTED):
-        place = f"line {corpus.lines[first_rows[symbol]]}"
-        seen = f"once, on {place}" if count == 1 else f"{count:,} times, first on {place}"
-        lines.append(f"  {_printable(symbol)}  ({seen}){_fix(symbol, inventory, spaced)}")
+        row = first_rows[symbol]
+        place = f"on line {corpus.lines[row]}"
+        seen = f"once, {place}" if count == 1 else f"{count:,} times, first {place}"
+        fix = _fix(symbol, corpus.forms[row], inventory, spaced)
+        lines.append(f"  {_printable(symbol)}  ({seen}){fix}")
     if len(counts) > _MAX_LISTED:
         lines.append(f"  and {len(counts) - _MAX_LISTED:,} more")
     return "\n".join([*lines, *_advice(corpus, inventory, counts)])
@@ -78,7 +95,7 @@ def _printable(symbol: str) -> str:
     ) + "…" * (len(symbol) > 30)
 
 
-def _fix(symbol: str, inventory: Inventory, spaced: bool) -> str:
+def _fix(symbol: str, form: str, inventory: Inventory, spaced: bool) -> str:
     if meant := lookalike(symbol, inventory.codes):
         meant = inventory.aliases.get(meant, meant)
         return (
@@ -93,7 +110,7 @@ def _fix(symbol: str, inventory: Inventory, spaced: bool) -> str:
         return ": write words without their boundaries"
     if symbol in (".", "-") or _ENCLOSING.intersection(symbol):
         return ": write just the segments, with no brackets, quotation marks or syllable breaks"
-    if symbol.isdecimal() and spaced:
+    if symbol.isdecimal() and form.endswith(f" {symbol}"):
         return ": if this is a count, put a tab or a comma before it"
     longest_first = sorted(inventory.codes, key=len, reverse=True)
     if spaced and re.fullmatch(f"(?>{'|'.join(map(re.escape, longest_first))})+", symbol):
@@ -117,5 +134,7 @@ def _advice(corpus: Corpus, inventory: Inventory, counts: Counter[str]) -> Itera
         symbols = " ".join(cells[:_SAMPLE_ROWS]).split()
         if len(symbols) > len(cells[:_SAMPLE_ROWS]) and inventory.codes.keys() >= set(symbols):
             yield f"The column '{name}' fits the inventory. To read that one: --column {name}"
-    if len(corpus) > 2 and corpus.sha256 and counts == Counter([corpus.forms[0]]):
-        yield "If the first line is a header, name the column of words with --column."
+    if starts_with_title(corpus) or (
+        len(corpus) > 2 and corpus.sha256 and counts == Counter([corpus.forms[0]])
+    ):
+        yield TITLE_ADVICE

@@ -12,12 +12,12 @@ import numpy as np
 
 from phonodsl.datasets.locate import locate, names_a_file
 from phonodsl.errors import PhonodslError, warn
-from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus, Ratings, tidy_forms
 from phonodsl.phonology.words import EMPTY_WORD
 from phonodsl.tables import cmu
+from phonodsl.tables.counts import read_counts, with_count
 from phonodsl.tables.features import is_feature_table
-from phonodsl.tables.files import Source, decode, name_of, read_bytes
+from phonodsl.tables.files import Source, decode, is_model, name_of, read_bytes
 from phonodsl.tables.grid import (
     EXCEL_ERRORS,
     Grid,
@@ -27,13 +27,11 @@ from phonodsl.tables.grid import (
     shown,
     split_text,
 )
-from phonodsl.tables.headers import COUNT_NAMES, WordTable, headed_table, is_numeric, word_table
-from phonodsl.tables.numbers import is_number, read_numbers
+from phonodsl.tables.headers import WordTable, headed_table, word_table
+from phonodsl.tables.numbers import is_number
 
 WordSource = Corpus | Ratings | Source | Mapping[str, float] | Iterable[Any]
 """Whatever `as_corpus` takes."""
-
-MAX_COUNT = 1e15
 
 _GRAMMAR_LINE = re.compile(
     r'^(?:phon \d+$|features from \S|constraint \S+: |title ")', re.MULTILINE
@@ -51,15 +49,21 @@ def read_corpus(source: Source, *, column: str | None = None, sheet: str | None 
     >>> len(corpus), corpus[0], corpus.columns["yes"][0]
     (61, 'G R AH N', '33')
     """
-    return _corpus(*read_word_table(source, column, sheet))
+    return _corpus(*read_word_table(source, column, sheet), counts=True)
 
 
-def as_corpus(words: WordSource) -> Corpus:
+def read_words(source: Source, *, column: str | None = None, sheet: str | None = None) -> Corpus:
+    """As `read_corpus`, for scoring: every row counts 1, and a column of counts is only text."""
+    return _corpus(*read_word_table(source, column, sheet), counts=False)
+
+
+def as_corpus(words: WordSource, *, counts: bool = True) -> Corpus:
     """Words in any shape that Python code holds them in.
 
     That is a corpus, ratings, a path, a DataFrame, a mapping from forms to counts, or an iterable
     of words, each a string or a sequence of segments. A bare string is a file or data set if it
-    names one or looks like a file's name, and otherwise one word.
+    names one or looks like a file's name, and otherwise one word. Without `counts`, a
+    table is read as by `read_words`.
 
     >>> list(as_corpus(["b l", ("b", "n"), ""])), list(as_corpus("b l"))
     (['b l', 'b n', '∅'], ['b l'])
@@ -69,9 +73,9 @@ def as_corpus(words: WordSource) -> Corpus:
     if isinstance(words, Ratings):
         return words.items
     if isinstance(words, PathLike) or (isinstance(words, str) and names_a_file(words)):
-        return read_corpus(words)
+        return read_corpus(words) if counts else read_words(words)
     if is_frame(words):
-        return _corpus(frame_table(words, "words"))
+        return _corpus(frame_table(words, "words"), counts=counts)
     if isinstance(words, bytes) or not isinstance(words, Iterable):
         raise PhonodslError(f"Expected words, but got {type(words).__name__}. {_ORDER}")
 
@@ -85,8 +89,8 @@ def as_corpus(words: WordSource) -> Corpus:
     if not isinstance(words, Mapping):
         return Corpus(forms, np.ones(len(forms)), lines)
     cells = list(map(str, words.values()))
-    counts = _counts(Grid("words", [forms, cells], lines, [2] * len(forms)), cells)
-    return Corpus(forms, counts, lines, {"count": cells})
+    body = Grid("words", [forms, cells], lines, [2] * len(forms))
+    return _corpus(WordTable(body, ["form", "count"], 0, has_header=True), counts=counts)
 
 
 def read_word_table(source: Source, column: str | None, sheet: str | None) -> tuple[WordTable, str]:
@@ -96,7 +100,7 @@ def read_word_table(source: Source, column: str | None, sheet: str | None) -> tu
     path, name = locate(source, prefer_data=True), name_of(source)
     data = read_bytes(path)
     checksum = hashlib.sha256(data).hexdigest()
-    if data[4:9] == b"\0\0\0\0{":  # How a safetensors file starts.
+    if is_model(data):
         raise PhonodslError(f"{name} is a trained model, not a list of words. {_ORDER}")
     if is_workbook(data) or sheet is not None:
         grid = parse_grid(data, name, sheet)
@@ -161,50 +165,12 @@ def _without_total(table: WordTable) -> WordTable:
     return replace(table, body=body.take(slice(-1)))
 
 
-def _corpus(table: WordTable, checksum: str = "") -> Corpus:
-    body, names = table.body, list(table.names)
-    forms = forms_of(table)
-    counted = table.find(*COUNT_NAMES)
-    if counted is not None and names[counted].startswith("freq") and _are_labels(body, counted):
-        warn(f"{body.source}: the column '{names[counted]}' has no numbers, so it isn't counts.")
-        counted = None
-    after = table.words + 1
-    if not table.has_header and after < len(names) and is_numeric(body.columns[after]):
-        names[after] = "count"
-        counts = _counts(body, [cell or "1" for cell in body.columns[after]])
-        _warn_of_title(body, body.columns[after])
-    else:
-        counts = np.ones(len(forms)) if counted is None else _counts(body, body.columns[counted])
-    columns = {name: body.columns[at] for at, name in enumerate(names) if at != table.words}
-    return Corpus(forms, counts, body.lines, columns, body.source, checksum)
-
-
-def _are_labels(body: Grid, column: int) -> bool:
-    """Lists of stimuli often have a frequency that is `high` or `low`."""
-    return all(cell.isalpha() for cell in body.columns[column])
-
-
-def _warn_of_title(body: Grid, counts: list[str]) -> None:
-    uncounted = counts.count("")
-    if 0 < uncounted < len(counts) / 2 and not any(counts[:uncounted]):
-        warn(
-            f"{body.source}, line {body.lines[0]}: this has no count, and is read as a word seen "
-            "once. If it is a title, put a header (form, count) under it."
-        )
-
-
-def _counts(body: Grid, cells: list[str]) -> Floats:
-    counts = read_numbers(body, cells, "count", large=True)
-    faults = (
-        (np.isnan(counts), "this row has no count. Give it one, or rename the column."),
-        (counts < 0, "the count {} is negative."),
-        (counts > MAX_COUNT, f"the count {{}} is above the limit of {MAX_COUNT:.0e}."),
-    )
-    for faulty, message in faults:
-        if faulty.any():
-            row = int(faulty.argmax())
-            raise body.fault(row, message.format(shown(cells[row])))
-    return counts
+def _corpus(table: WordTable, checksum: str = "", *, counts: bool) -> Corpus:
+    table = with_count(table)
+    body, forms = table.body, forms_of(table)
+    numbers = read_counts(table) if counts else np.ones(len(forms))
+    columns = {name: body.columns[at] for at, name in enumerate(table.names) if at != table.words}
+    return Corpus(forms, numbers, body.lines, columns, body.source, checksum)
 
 
 def _spelled(word: object) -> str:

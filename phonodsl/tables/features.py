@@ -7,7 +7,7 @@ from dataclasses import replace
 from phonodsl.datasets.locate import locate
 from phonodsl.errors import LimitError, PhonodslError, warn
 from phonodsl.phonology.corpus import tidy_forms
-from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.inventory import BOUNDARY_FEATURES, Inventory
 from phonodsl.tables.files import Source, name_of, read_bytes
 from phonodsl.tables.grid import EXCEL_ERRORS, Grid, excel_damage, parse_grid, shown, split_text
 
@@ -19,7 +19,6 @@ _VALUES = {
     **dict.fromkeys(("0", "", "0.0", "0,0"), "0"),
 }
 _BOUNDARIES = frozenset({"#", "<#", "#>"})
-_BOUNDARY_FEATURES = frozenset({"word_boundary", "wb"})
 _FEATURE_STEMS = (
     *("syl", "cons", "son", "cont", "approx", "nas", "voi", "lab", "cor", "ant", "dor"),
     *("lat", "strid", "high", "low", "back", "front", "round", "tense", "long", "stress"),
@@ -151,9 +150,7 @@ def _inventory(grid: Grid, header: int) -> Inventory:
     _check_names(grid.source, "segment", segments)
     _check_names(grid.source, "feature", [(name.casefold(), line) for name, line in features])
 
-    real = [
-        at for at, (name, _) in enumerate(features) if name.casefold() not in _BOUNDARY_FEATURES
-    ]
+    real = [at for at, (name, _) in enumerate(features) if name.casefold() not in BOUNDARY_FEATURES]
     values = {
         segment: "".join(row[at] for at in real)
         for (segment, _), row in zip(segments, rows, strict=True)

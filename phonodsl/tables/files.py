@@ -53,6 +53,11 @@ def read_bytes(source: Source, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
+def is_model(data: bytes) -> bool:
+    """Whether the file starts as safetensors does: a header's size in 8 bytes, then its JSON."""
+    return data[4:9] == b"\0\0\0\0{"
+
+
 def read_text(source: Source) -> str:
     """The file's text: see `decode`."""
     return decode(read_bytes(source), name_of(source))
@@ -97,7 +102,7 @@ def plain_text(text: str) -> str:
 
 
 def write_file(path: Source, content: str | bytes) -> None:
-    """Write the file whole or not at all. Text is written as UTF-8."""
+    """Write the file whole or not at all. Text is UTF-8, and a `.gz` file is packed."""
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
     if os.fspath(path) == "-":
         sys.stdout.flush()
@@ -107,6 +112,8 @@ def write_file(path: Source, content: str | bytes) -> None:
             remaining = remaining[sys.stdout.buffer.write(remaining) :]
         sys.stdout.buffer.flush()
         return
+    if os.fspath(path).endswith(".gz"):
+        data = gzip.compress(data, mtime=0)
     target = Path(path)
     try:
         if target.is_dir():

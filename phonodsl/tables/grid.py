@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, compress, repeat
 
 from phonodsl.errors import LimitError, PhonodslError
-from phonodsl.tables.files import Source, decode, name_of, read_bytes
+from phonodsl.tables.files import decode
 
 MAX_ROWS = 5_000_000
 MAX_LINE_CHARACTERS = 1_000_000
@@ -59,11 +59,6 @@ class Grid:
 
     def fault(self, row: int, message: str) -> PhonodslError:
         return PhonodslError(f"{self.source}, line {self.lines[row]}: {message}")
-
-
-def read_grid(source: Source, *, sheet: str | None = None) -> Grid:
-    """The cells of a file. No error quotes the file's contents."""
-    return parse_grid(read_bytes(source), name_of(source), sheet)
 
 
 def parse_grid(data: bytes, name: str, sheet: str | None = None) -> Grid:

@@ -21,7 +21,8 @@ _SAMPLE_ROWS = 200
 class WordTable:
     """The rows under a header, a name for each column, and the position of the words.
 
-    A column that the file doesn't name is called by its number: `column2`.
+    With no header, the first column of labels is `group`. Any other column that the file doesn't
+    name is called by its number: `column2`.
     """
 
     body: Grid
@@ -41,7 +42,8 @@ def word_table(grid: Grid, column: str | None = None) -> WordTable:
     if header is None:
         _check_even(grid)
         names = _names([""] * len(grid.columns))
-        return WordTable(grid, names, _named(grid, names, column) if column else 0, False)
+        words = _named(grid, names, column) if column else int(_is_numbered(grid))
+        return WordTable(grid, _with_group(grid, names, words), words, False)
     if any(_could_be_entry(grid, row, sum(map(bool, grid.row(header)))) for row in range(header)):
         warn(f"{grid.source}: passed over what is above the header on line {grid.lines[header]}.")
     return headed_table(grid.below(header), grid.row(header), column, grid.widths[header])
@@ -68,6 +70,28 @@ def is_numeric(cells: Sequence[str]) -> bool:
     """Whether a column is meant as numbers: at least half of its first values are."""
     sample = list(islice(filterfalse(is_missing, cells), _SAMPLE_ROWS))
     return bool(sample) and 2 * sum(map(is_number, sample)) >= len(sample)
+
+
+def is_filled(cells: Sequence[str]) -> bool:
+    """A column that is mostly empty holds notes."""
+    return 2 * cells.count("") <= len(cells)
+
+
+def _is_numbered(grid: Grid) -> bool:
+    """Whether the first column counts 1, 2, 3… beside words in the second."""
+    if len(grid) < 2 or len(grid.columns) < 2 or not _has_segments(grid.columns[1]):
+        return False
+    numbers = grid.columns[0]
+    return any(
+        all(cell == str(number) for number, cell in enumerate(numbers, start)) for start in (0, 1)
+    )
+
+
+def _with_group(grid: Grid, names: list[str], words: int) -> list[str]:
+    for at, cells in enumerate(grid.columns):
+        if at > words and is_filled(cells) and not is_numeric(cells) and not _has_segments(cells):
+            return [*names[:at], "group", *names[at + 1 :]]
+    return names
 
 
 def _key(name: str) -> str:
@@ -116,6 +140,14 @@ def _is_segments(cell: str) -> bool:
     """Whether the cell is more like `b l ɪ k` than like `item number`."""
     parts = cell.split()
     return len(parts) > 1 and max(map(len, parts)) <= len("t͡ʃʰ")
+
+
+def _has_segments(cells: Sequence[str]) -> bool:
+    """Whether the column is one of spaced words. Labels such as `no cue` are few and repeat."""
+    sample = set(cells[:_SAMPLE_ROWS])
+    return any(_is_segments(cell) and min(map(len, cell.split())) == 1 for cell in sample) and (
+        2 * len(sample) > len(cells[:_SAMPLE_ROWS])
+    )
 
 
 def _names(header: list[str]) -> list[str]:

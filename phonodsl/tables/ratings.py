@@ -12,7 +12,7 @@ from phonodsl.phonology.corpus import Corpus, Ratings
 from phonodsl.tables.corpora import forms_of, frame_table, is_frame, read_word_table
 from phonodsl.tables.files import Source
 from phonodsl.tables.grid import Grid, shown
-from phonodsl.tables.headers import WordTable, is_numeric, listed_columns
+from phonodsl.tables.headers import WordTable, is_filled, is_numeric, listed_columns
 from phonodsl.tables.numbers import read_numbers
 
 MAX_RATING = 1e15
@@ -54,7 +54,7 @@ def as_ratings(ratings: Any) -> Ratings:
 
 def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
     if not table.has_header and rating is None:
-        table = _named_by_content(table)
+        table = _with_rating(table)
     body, forms = table.body, forms_of(table)
     rated, grouped, sized = table.find(rating or "rating"), table.find("group"), table.find("n")
     if rated is None and (rating or grouped is None):
@@ -94,18 +94,12 @@ def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
     )
 
 
-def _named_by_content(table: WordTable) -> WordTable:
-    """With no header, the first numbers after the words are ratings, and the first text groups.
-
-    A column that is mostly empty holds notes.
-    """
-    names = list(table.names)
-    for at in range(table.words + 1, len(names)):
-        cells = table.body.columns[at]
-        name = "rating" if is_numeric(cells) else "group"
-        if name not in names and 2 * cells.count("") <= len(cells):
-            names[at] = name
-    return replace(table, names=names)
+def _with_rating(table: WordTable) -> WordTable:
+    """With no header, the first numbers after the words are ratings."""
+    for at, cells in enumerate(table.body.columns):
+        if at > table.words and is_numeric(cells) and is_filled(cells):
+            return replace(table, names=[*table.names[:at], "rating", *table.names[at + 1 :]])
+    return table
 
 
 def _values(body: Grid, cells: list[str]) -> Floats:
@@ -146,4 +140,17 @@ def _groups(body: Grid, forms: list[str], cells: list[str]) -> list[str]:
                 f"and {shown(group)}. A word in several groups is a separate item in each."
             )
             break
+    _warn_of_respelled(body, groups)
     return groups
+
+
+def _warn_of_respelled(body: Grid, groups: list[str]) -> None:
+    """`Attested` and `attested` may be a slip, but `CVC` and `cvc` may not, so both are kept."""
+    spellings: dict[str, str] = {}
+    for group in dict.fromkeys(groups):
+        if (first := spellings.setdefault(group.casefold().rstrip("."), group)) != group:
+            warn(
+                f"{body.source}, line {body.lines[groups.index(group)]}: {shown(group)} and "
+                f"{shown(first)} are two groups. If they are one, spell them alike."
+            )
+            return

@@ -90,6 +90,12 @@ def cell_text(cell: Any, spell_float: Callable[[float], str] = repr) -> str:
     return "" if cell is None else str(cell)
 
 
+def rounded_float(value: float, decimals: int) -> str:
+    """A number for people. One too small for the decimals takes an exponent, never to show as 0."""
+    fixed = value == 0 or 10**-decimals <= abs(value) < 1e12
+    return f"{value:.{decimals}f}" if fixed else f"{value:.1e}"
+
+
 def _slices(table: Table) -> Iterator[list[Any]]:
     for start in range(0, max(map(len, table.values()), default=0), _ROWS_AT_ONCE):
         yield [column[start : start + _ROWS_AT_ONCE] for column in table.values()]

@@ -66,9 +66,9 @@ def test_gouskova_and_gallaghers_quechua_roots(published):
 
 
 def test_shona_test_forms_are_good_then_marginal_then_bad(published):
-    items = phonodsl.load("shona-harmony").score("shona-test").query("column2 != 'Real'")
+    items = phonodsl.load("shona-harmony").score("shona-test").query("group != 'Real'")
     good, marginal, bad = (
-        items.penalty[items.column2.str.endswith(label)] for label in ("good", "Marginal", "bad")
+        items.penalty[items.group.str.endswith(label)] for label in ("good", "Marginal", "bad")
     )
     assert (len(good), len(marginal), len(bad)) == (33, 4, 26)
     assert good.max() == 0 < marginal.min() <= marginal.max() < bad.min()

@@ -98,11 +98,32 @@ def test_a_count_is_optional_without_a_header(save):
         ("form,count\nb l,2\nTotal,2\n", [("b l", 2)], "line 3: left out the row 'Total'"),
         ("form,frequency\nb l,high\n", [("b l", 1)], "has no numbers"),
         ("Onsets\nb\t2\np\t3\n", [("Onsets", 1), ("b", 2), ("p", 3)], "If it is a title"),
+        ("form,Token freq.\nb l,12\n", [("b l", 1)], "'Token freq.' is not read as counts"),
+        ("b l,blue,12\n", [("b l", 1)], "'column3' is not read as counts"),
     ],
 )
 def test_what_might_be_meant_otherwise_gets_a_warning(save, text, expected, message):
     with pytest.warns(PhonodslWarning, match=message):
         assert entries(read_corpus(save(text))) == expected
+
+
+def test_counts_that_are_not_wanted_can_be_anything(save):
+    corpus = as_corpus(save("form,count\np a,\nt a,about 3\nk a,2\n"), counts=False)
+    assert entries(corpus) == [("p a", 1), ("t a", 1), ("k a", 1)]
+    assert corpus.columns == {"count": ["", "about 3", "2"]}
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_row_numbers_are_not_the_words(save, start):
+    path = save(f"{start}\tb l ɪ k\t1000\n{start + 1}\tt͡ʃ ã\t2.5\n")
+    assert entries(read_corpus(path)) == CLEAN
+
+
+def test_labels_without_a_header_are_the_group_for_words_and_ratings(save):
+    path = save("b l\tgood\nb n\tbad\n")
+    assert read_corpus(path).columns == {"group": ["good", "bad"]}
+    assert read_ratings(path).groups == ["good", "bad"]
+    assert list(read_corpus(save("blue\tb l u\nsee\ts i\n")).columns) == ["column2"]
 
 
 def test_column_by_name_or_number(save):

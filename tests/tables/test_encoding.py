@@ -89,12 +89,51 @@ def test_an_affricate_without_its_tie_bar_is_not_split_silently():
         ("t AH1\n", "--strip-stress"),
         ("word,ipa\ntea,t i\n", "--column ipa"),
         ("IPA\nt i\nt a\n", "If the first line is a header"),
+        ("My word list\nt i\nt a\n", "a header or a title"),
+        ("#t a#\n", "without their boundaries"),
+        ("/ta/\n", "no brackets, quotation marks or syllable breaks"),
+        ("t a - t a\n", "no brackets, quotation marks or syllable breaks"),
         ("t \x1b\n", "<U.001B>"),
     ],
 )
 def test_advice(save, text, advice):
     with pytest.raises(PhonodslError, match=advice):
         encode(read_corpus(save(text)), INVENTORY)
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [(["0 . 1"], "syllable breaks"), (["1 0", "100"], "put spaces between its segments")],
+)
+def test_advice_on_stress_patterns(words, advice):
+    with pytest.raises(PhonodslError, match=advice):
+        encode(as_corpus(words), Inventory(("0", "1")))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("My word list\n\nt a\nt i\n", "line 1: this looks like no other word"),
+        ("My word list\nta\nti\n", "line 1: this looks like no other word"),
+        ("IPA\nt a\nt i\n", "line 1: this looks like no other word"),
+        ("Onsets\t1\nt s\t2\nt\t3\n", "line 1: this looks like no other word"),
+        ("t a\n# checked\n", "line 2: # is no segment"),
+        ("t a\n// checked\n", "line 2: // is no segment"),
+    ],
+)
+def test_titles_and_comments_do_not_become_segments(save, text, message):
+    with pytest.raises(PhonodslError, match=message):
+        infer_inventory(read_corpus(save(text)))
+
+
+@pytest.mark.parametrize("text", ["form\ntsh\nt a\nt\n", "tsh a\nt a\nt\n", "tsh\nt a\ntsh a\n"])
+def test_a_long_segment_is_no_title(save, text):
+    assert infer_inventory(read_corpus(save(text))).segments == ("a", "t", "tsh")
+
+
+def test_counts_after_a_space_do_not_become_segments_silently():
+    with pytest.warns(PhonodslWarning, match="every word ends in a number"):
+        infer_inventory(as_corpus(["t a 12", "t i 3"]))
 
 
 def test_skipping_says_what_it_left_out():

@@ -106,3 +106,10 @@ def test_links_and_permissions_survive(save):
 def test_dash_is_standard_output(capsysbinary):
     write_file("-", TEXT)
     assert capsysbinary.readouterr().out == TEXT.encode()
+
+
+def test_a_name_that_ends_in_gz_is_packed_with_no_date(tmp_path):
+    write_file(tmp_path / "words.tsv.gz", TEXT)
+    packed = (tmp_path / "words.tsv.gz").read_bytes()
+    assert (gzip.decompress(packed).decode(), packed[4:8]) == (TEXT, bytes(4))
+    assert read_text(tmp_path / "words.tsv.gz") == TEXT

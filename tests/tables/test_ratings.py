@@ -85,3 +85,9 @@ def test_ratings_from_python():
     assert as_ratings(ratings) is ratings
     with pytest.raises(PhonodslError, match="Expected ratings, but got list"):
         as_ratings([1, 2])
+
+
+@pytest.mark.parametrize("other", ["Good", "good."])
+def test_groups_spelled_almost_alike_get_a_warning(save, other):
+    with pytest.warns(PhonodslWarning, match=f"line 3: '{other}' and 'good' are two groups"):
+        assert read_ratings(save(f"form,group\np,good\nt,{other}\n")).groups == ["good", other]
