@@ -155,6 +155,7 @@ class Resolver:
                 hint = 'a segment with `_` needs quotes, as in `"_"`'
                 raise fault(node, "`_` belongs once in the context of `A -> B / L _ R`", hint)
             case "sequence":
+                self._check_braces(node)
                 parts = each(self.term, self.elements(node))
                 return parts[0] if len(parts) == 1 else combined(parts, chain)
             case "choice":
@@ -258,6 +259,16 @@ class Resolver:
             self.scope.references.append(Reference("matrix", "", matrix, term.members({})))
         return term
 
+    def _check_braces(self, sequence: Node) -> None:
+        """Only a star gives a reason to group segments, so `{p t k}` is a set without commas."""
+        for braces in sequence.children:
+            if braces.kind != "choice" or len(braces.children) > 1:
+                continue
+            parts = braces.children[0].children
+            if len(parts) > 1 and all(part.kind in ("NAME", "STRING") for part in parts):
+                hint = f"for any one of them, write `{{{', '.join(part.text for part in parts)}}}`"
+                self.scope.report.warn(braces, "with no commas, these come one after another", hint)
+
     def _is_segment(self, part: Node) -> bool:
         named = self.scope.declaration("class", part.text) or self.scope.declaration(
             "pattern", part.text
@@ -291,6 +302,15 @@ class Resolver:
             hint = f"a node takes only a variable, as in `[α{name}]`"
             raise fault(value, f"`{name}` is a node, which has no value of its own", hint)
         feature = self.scope.features.find(name, value)
+        if (
+            len(name) == 1
+            and name not in self.scope.features
+            and self.scope.declaration("class", name)
+        ):
+            hint = (
+                f"for the class, write `{name}` or `[^{name}]`; for the feature, more of its name"
+            )
+            self.scope.report.warn(value, f"`{name}` here is the feature `{feature}`", hint)
         members = None if variable else self.inventory.having(feature, sign)
         self.scope.references.append(Reference("feature", feature, value, members))
         if members is not None:

@@ -12,6 +12,7 @@ from phonodsl.language.mistakes import comment_in, hash_comment
 from phonodsl.language.spelling import RESERVED_IN_PATTERNS, is_name, quote
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.inventory import Inventory, SegmentSet
+from phonodsl.phonology.words import EMPTY_WORD
 
 MAX_WORK = 20_000_000
 """Roughly, how many segments all of a grammar's sets may hold, once variables are spelled out."""
@@ -186,6 +187,10 @@ class Scope:
             return f"a feature needs a sign and square brackets: `[{value}]`"
         if self.declaration("tier", text):
             return f"a constraint is put on a tier with `on {text}`"
+        if text == EMPTY_WORD:
+            return "a constraint neither inserts nor deletes; ban what the rule mends, as in `*V #`"
+        if text[:1] in ("a", "ɑ") and len(text) > 3 and self.features.candidates(text[1:]):
+            return f"a variable is the Greek `α` or else `@`, as in `[α{text[1:]}]`"
         if "|" in text:
             return "alternatives go in braces, as in `{p, t, k}`"
         if "<" in text or ">" in text:
