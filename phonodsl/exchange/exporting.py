@@ -11,7 +11,7 @@ from phonodsl.exchange.markdown import page_markdown
 from phonodsl.exchange.outline import outline
 from phonodsl.exchange.records import constraint_table, grammar_json, otsoft_table
 from phonodsl.exchange.ucla import ucla_files
-from phonodsl.language.editing import self_contained
+from phonodsl.language.editing import files_read, self_contained
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import Specification
 from phonodsl.tables.corpora import WordSource, as_corpus
@@ -47,6 +47,8 @@ def export(
     """
     _check_options(to, part, words is not None, fragment)
     to_file = output is not None and os.fspath(output) != "-"
+    if output is not None and to_file and to != "phon":
+        _check_unneeded(spec, output)
     if to in PARTS:
         files = ucla_files(spec) if to == "ucla" else att_files(spec)
         text = files[part or PARTS[to][0]]
@@ -99,6 +101,11 @@ def _text(spec: Specification, to: str, fragment: bool, to_file: bool) -> str:
         case "json":
             return grammar_json(spec)
     return render_table(constraint_table(spec), to, spreadsheet=to_file or to == "csv")
+
+
+def _check_unneeded(spec: Specification, output: Source) -> None:
+    if os.path.isfile(output) and Path(output).resolve() in files_read(spec):  # noqa: PTH113
+        raise PhonodslError(f"The grammar reads {output}. Give the export another name.")
 
 
 def _write_parts(to: str, files: dict[str, str], output: Path, force: bool) -> None:

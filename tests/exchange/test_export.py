@@ -145,3 +145,12 @@ def test_options_that_do_not_fit(run, arguments, message):
 def test_att_needs_all_weights_or_none():
     with pytest.raises(phonodsl.PhonodslError, match=r"no weight yet for `\*a`"):
         phonodsl.parse("inventory p a\n*p weight 1\n*a").export("att")
+
+
+@pytest.mark.parametrize("needed", ["table.txt", "g.phon"])
+def test_an_export_replaces_no_file_that_the_grammar_reads(run, needed):
+    Path("outer.phon").write_text('include "g.phon"\n*p p')
+    before = Path(needed).read_text()
+    refusal = run("export", "outer.phon", "--to", "tsv", "-o", needed, status=1).stderr
+    assert f"The grammar reads {needed}" in refusal
+    assert Path(needed).read_text() == before
