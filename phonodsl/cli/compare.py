@@ -109,10 +109,7 @@ def print_comparison(
 
     if not (ratings or heldout or train):
         raise click.UsageError("There is nothing to test against: give --ratings or --heldout.")
-    inputs = [*models, ratings, heldout, train, settings["features"]]
-    if inputs.count("-") > 1:
-        raise click.UsageError("Only one file can come from standard input.")
-    check_output(output, *inputs)
+    check_output(output, *models, ratings, heldout, train, settings["features"])
     layout = {"column": column, "sheet": sheet}
     comparison = Comparison(
         models,

@@ -34,6 +34,8 @@ _INSTEAD = {
 
 def check_output(output: str | None, *inputs: str | None) -> None:
     """Before any work, refuse a file that would cost an input, or that would not open."""
+    if inputs.count("-") > 1:
+        raise click.UsageError("Only one file can come from standard input.")
     if output is None or output == "-":
         return
     if instead := _INSTEAD.get(suffix := PurePath(output).suffix.lower()):

@@ -19,6 +19,7 @@ def files(tmp_path, monkeypatch):
     ("arguments", "status", "message"),
     [
         (["chek", "g.phon"], 2, "Did you mean 'check'?"),
+        (["score", "-", "-"], 2, "Only one file can come from standard input"),
         (["check", "g"], 1, "Did you mean g.phon?"),
         (["check", "rich.phon"], 1, "Make Plain Text"),
         (["check", "named.phon"], 1, "phonodsl data get wargamay-features -o"),
