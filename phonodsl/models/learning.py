@@ -69,6 +69,8 @@ def learn_to_the_end(
         learned = extended(
             spec, statements(spec, findings, [weight] * len(findings), chosen.method)
         )
+        if findings and spec.fitted:
+            warn("The weights were fitted without the new bans. `phonodsl fit` will update them.")
     else:
         learned = _weighted(spec, outcome.draft, corpus, words, chosen)
     if outcome.interrupted:

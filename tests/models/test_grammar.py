@@ -205,3 +205,12 @@ def test_scores_line_up_with_the_rows_of_a_sorted_frame(shape):
     with pytest.warns(PhonodslWarning, match="left out 1"):
         frame["penalty"] = grammar.score(shape(frame), unknown="skip").penalty
     assert frame.dropna().set_index("form").penalty.to_dict() == {"a a": 0, "p a": 1, "p p": 2}
+
+
+def test_bans_added_to_a_fitted_grammar_call_for_a_new_fit():
+    corpus = {"p a": 50, "a p": 50, "a a": 5}
+    fitted = phonodsl.parse("inventory p a \n *a a").fit(corpus)
+    with pytest.warns(PhonodslWarning, match="fitted without the new bans"):
+        learned = phonodsl.learn(fitted, corpus, method="categorical", frequency="counts")
+    assert learned.weights["*a a"] == fitted.weights["*a a"]
+    assert learned.weights["*p p"] == math.inf
