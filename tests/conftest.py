@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,13 @@ from phonodsl.cli.main import cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """The networks' modules can't be imported for their doctests without the `neural` extra."""
+    if not find_spec("torch"):
+        networks = config.rootpath / "phonodsl/models/backends/neural"
+        config.option.ignore = [*(config.option.ignore or ()), str(networks)]
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@
 - A block with `title="NAME"` is also written to that file.
 - In a `console` block, each `$ phonodsl …` must print what follows it. `...` skips any text.
 - A `pycon` block is a doctest.
+- A block that trains a network is passed over without the `neural` extra.
 """
 
 import doctest
@@ -11,6 +12,7 @@ import io
 import re
 import shlex
 from contextlib import redirect_stderr, redirect_stdout
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -54,6 +56,8 @@ def test_examples(page, tmp_path, monkeypatch, run):
     monkeypatch.chdir(tmp_path)
     names = {}
     for kind, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if "rnn-" in text and not find_spec("torch"):
+            continue
         if title:
             Path(title).write_text(text, encoding="utf-8")
         if kind == "phon":
