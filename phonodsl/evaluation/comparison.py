@@ -54,13 +54,13 @@ class Comparison:
                 f"{', '.join(known)}."
             )
         given = {name: value for name, value in options.items() if value is not None}
-        self._study = Study(models, ratings, heldout, train, Options(**given))
+        self.study = Study(models, ratings, heldout, train, Options(**given))
         self._tables: dict[str, Table] = {}
 
     @property
     def models(self) -> dict[str, Model]:
         """The models as they were compared, trained or fitted."""
-        return {entry.name: entry.model for entry in self._study.entries}
+        return {entry.name: entry.model for entry in self.study.entries}
 
     def table(self, name: str = "statistics") -> Table:
         """One of the `TABLES`, as plain columns."""
@@ -74,13 +74,13 @@ class Comparison:
 
     def summary(self) -> Summary:
         """The statistics as a terminal shows them."""
-        return summarise(self._study, self._results)
+        return summarise(self.study, self._results)
 
     def figures(self) -> dict[str, "Figure"]:
         """The report's figures by name, for Matplotlib to restyle."""
         from phonodsl.evaluation.figures import draw_all
 
-        return {each.name: each.figure for each in draw_all(self._study, self._results)}
+        return {each.name: each.figure for each in draw_all(self.study, self._results)}
 
     def save_figures(self, folder: Source, format: str = "pdf") -> list[Path]:
         """Write each figure into the folder as `pdf`, `svg` or `png`, and return the paths."""
@@ -96,7 +96,7 @@ class Comparison:
         if os.path.isfile(path) and Path(path).suffix.lower() not in (".html", ".htm"):  # noqa: PTH113
             raise PhonodslError(f"The report would replace {path}. Give it a name ending in .html.")
         losses = self.table("constraints") if constraints else None
-        write_file(path, report_html(self._study, self._results, losses))
+        write_file(path, report_html(self.study, self._results, losses))
 
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(self.models)}>"
@@ -108,7 +108,7 @@ class Comparison:
 
     @cached_property
     def _results(self) -> list[Result]:
-        study, options = self._study, self._study.options
+        study, options = self.study, self.study.options
         if study.items:
             results = agreement(study.items, study.predictions, options.draws, options.seed)
         else:
@@ -126,17 +126,17 @@ class Comparison:
             case "statistics":
                 return results_table(self._results)
             case "differences":
-                if len(self._study.entries) < 2:
+                if len(self.study.entries) < 2:
                     raise PhonodslError("Differences need at least two models to compare.")
                 return diagnosis.differences(self._results)
             case "items":
-                return diagnosis.item_scores(self._study)
+                return diagnosis.item_scores(self.study)
             case "worst":
-                return diagnosis.worst(self._study)
+                return diagnosis.worst(self.study)
             case "constraints":
-                return diagnosis.constraint_losses(self._study)
+                return diagnosis.constraint_losses(self.study)
             case "confusion":
-                return diagnosis.confusion(self._study)
+                return diagnosis.confusion(self.study)
         raise PhonodslError(f"There is no table {name!r}. Choose from {', '.join(TABLES)}.")
 
 

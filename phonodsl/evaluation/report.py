@@ -30,7 +30,7 @@ _MOST_ITEMS = 1_000
 
 
 @dataclass(frozen=True)
-class _Section:
+class Section:
     """`pictures` pairs a description with an SVG in base 64. `folded` tables open on a click."""
 
     title: str
@@ -42,7 +42,9 @@ class _Section:
 
 
 def summary_html(summary: Summary) -> str:
-    return _render(sections=[_Section("", tables=summary.tables, notes=summary.notes)], title=None)
+    return render_page(
+        sections=[Section("", tables=summary.tables, notes=summary.notes)], title=None
+    )
 
 
 def report_html(study: Study, results: Sequence[Result], losses: Table | None) -> str:
@@ -52,10 +54,10 @@ def report_html(study: Study, results: Sequence[Result], losses: Table | None) -
         if each.pictures or each.tables or each.notes
     ]
     names = ", ".join(entry.name for entry in study.entries)
-    return _render(sections=sections, title=names, version=VERSION)
+    return render_page(sections=sections, title=names, version=VERSION)
 
 
-def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> Iterator[_Section]:
+def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> Iterator[Section]:
     from phonodsl.evaluation.canvas import rendered
     from phonodsl.evaluation.figures import draw_all
 
@@ -68,31 +70,31 @@ def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> 
     folded = {"Every column": filled(results_table(results))}
     if len(study.entries) > 1:
         folded["Paired differences, model less versus"] = diagnosis.differences(results)
-    yield _Section(
+    yield Section(
         "Statistics", "", pictures.get("intervals", ()), summary.tables, folded, summary.notes
     )
     if study.items:
         lead = "Items are labelled where there is room, the worst predicted first."
-        yield _Section("Predictions and ratings", lead, pictures.get("ratings", ()))
+        yield Section("Predictions and ratings", lead, pictures.get("ratings", ()))
         lead = "Scores heaped at the two ends are a yes or no, however finely they are written."
         listed = len(study.items.forms) <= _MOST_ITEMS
         folded = {"Every item": filled(diagnosis.item_scores(study))} if listed else {}
-        yield _Section("Score distributions", lead, pictures["scores"], folded=folded)
-        yield _Section("Confusion matrices", pictures=pictures.get("confusion", ()))
+        yield Section("Score distributions", lead, pictures["scores"], folded=folded)
+        yield Section("Confusion matrices", pictures=pictures.get("confusion", ()))
         lead = "“Predicted” is the score on the ratings' scale, by the model's line of best fit."
         lead += "" if study.items.rated else " Good items count as 1, and bad ones as 0."
-        yield _Section("Worst-predicted items", lead, tables=_by_model(diagnosis.worst(study)))
+        yield Section("Worst-predicted items", lead, tables=_by_model(diagnosis.worst(study)))
     grammars = {each.name: each.model for each in study.entries if isinstance(each.model, Grammar)}
     folded = {f"Every constraint of {name}": _constraints(each) for name, each in grammars.items()}
-    yield _Section("Weights", pictures=pictures.get("weights", ()), folded=folded)
+    yield Section("Weights", pictures=pictures.get("weights", ()), folded=folded)
     if losses is not None:
-        yield _Section("What each constraint adds", tables=_by_model(losses))
+        yield Section("What each constraint adds", tables=_by_model(losses))
     yield from _diffs(grammars)
     tables = {"Models": _models(study), "Options": _options(study, results)}
-    yield _Section("Settings and checksums", tables=tables | {"Checksums": _checksums(study)})
+    yield Section("Settings and checksums", tables=tables | {"Checksums": _checksums(study)})
 
 
-def _diffs(grammars: Mapping[str, Grammar]) -> Iterator[_Section]:
+def _diffs(grammars: Mapping[str, Grammar]) -> Iterator[Section]:
     """The first grammar against each of the next few."""
     first, *others = list(grammars) or [""]
     for other in others[:_MOST_DIFFS]:
@@ -100,14 +102,14 @@ def _diffs(grammars: Mapping[str, Grammar]) -> Iterator[_Section]:
         try:
             found = diff(grammars[first], grammars[other], names=(first, other), n=5)
         except PhonodslError as error:
-            yield _Section(title, notes=[f"These grammars could not be compared. {error}"])
+            yield Section(title, notes=[f"These grammars could not be compared. {error}"])
             continue
         tables = {name: filled(table) for name, table in found.tables().items()}
         matches, *words = tables.items()
         shown = {name: table for name, table in words if table}
-        yield _Section(title, found.verdict, (), shown, dict([matches]), found.legend)
+        yield Section(title, found.verdict, (), shown, dict([matches]), found.legend)
     if rest := others[_MOST_DIFFS:]:
-        yield _Section("Other grammars", notes=[f"For {', '.join(rest)}, run phonodsl diff."])
+        yield Section("Other grammars", notes=[f"For {', '.join(rest)}, run phonodsl diff."])
 
 
 def _by_model(table: Table) -> dict[str, Table]:
@@ -167,7 +169,7 @@ def _options(study: Study, results: Sequence[Result]) -> Table:
     return {name: [value] for name, value in spelled.items() if value}
 
 
-def _render(**values: Any) -> str:
+def render_page(**values: Any) -> str:
     environment = Environment(
         loader=PackageLoader("phonodsl.evaluation"),
         autoescape=True,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from matplotlib.figure import Figure
 
 from phonodsl.evaluation.canvas import rendered
-from phonodsl.evaluation.report import _render, _Section
+from phonodsl.evaluation.report import Section, render_page
 from phonodsl.evaluation.results import filled, table_of
 from phonodsl.experiments.claims import VERDICT_NOTE
 from phonodsl.experiments.results import SUMMARY_NOTE, Results
@@ -21,7 +21,7 @@ _MOST_ROWS = 2_000
 
 def report_html(results: Results, plots: Plots, warnings: Sequence[str]) -> str:
     sections = list(_sections(results, plots, warnings))
-    return _render(sections=sections, title=results.experiment.title, version=VERSION)
+    return render_page(sections=sections, title=results.experiment.title, version=VERSION)
 
 
 def figure_files(plots: Plots) -> dict[str, Figure]:
@@ -33,20 +33,20 @@ def figure_files(plots: Plots) -> dict[str, Figure]:
     }
 
 
-def _sections(results: Results, plots: Plots, warnings: Sequence[str]) -> Iterator[_Section]:
+def _sections(results: Results, plots: Plots, warnings: Sequence[str]) -> Iterator[Section]:
     experiment = results.experiment
     if experiment.claims:
-        yield _Section("Published figures and ours", VERDICT_NOTE)
+        yield Section("Published figures and ours", VERDICT_NOTE)
     for source, table, notes in results.published_blocks():
-        yield _Section(source or "Figures", tables={"": table}, notes=notes)
+        yield Section(source or "Figures", tables={"": table}, notes=notes)
     folded = {"Every row": filled(results.table())} if len(results.rows) <= _MOST_ROWS else {}
-    yield _Section(
+    yield Section(
         "Results", SUMMARY_NOTE, tables=results.summaries(), folded=folded, notes=warnings
     )
     for title, figures in plots:
         pictures = [(title, base64.b64encode(rendered(each, "svg")).decode()) for each in figures]
-        yield _Section(title, pictures=pictures)
-    yield _Section(
+        yield Section(title, pictures=pictures)
+    yield Section(
         "Settings and checksums",
         tables={
             "Models": _models(results),

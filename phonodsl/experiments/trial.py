@@ -107,7 +107,7 @@ class Assessment(Comparison):
 
     def rows(self) -> list[Row]:
         """Those of `compare`, with the figures that only experiments have."""
-        table, study = self.table(), self._study
+        table, study = self.table(), self.study
         columns = {name: np.asarray(table[name]).tolist() for name in table if name != "model"}
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         (entry,), items = study.entries, study.items
