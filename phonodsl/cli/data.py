@@ -110,7 +110,7 @@ def extract(
 
     if part and tier:
         raise click.UsageError("Give --part or --tier, not both.")
-    check_output(output, features)
+    check_output(output, corpus, features)
     declared = _declarations(features) if features else None
     result = extraction.extract(
         read_corpus(corpus, column=column, sheet=sheet),

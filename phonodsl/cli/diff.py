@@ -57,9 +57,10 @@ def command(
         print_table,
         print_text,
     )
+    from phonodsl.tables.corpora import read_words
 
     check_output(output, a, b, words)
-    listed = None if words is None else phonodsl.read_corpus(words, column=column, sheet=sheet)
+    listed = None if words is None else read_words(words, column=column, sheet=sheet)
     difference = phonodsl.diff(a, b, words=listed, **settings)
     table_format = chosen_format(table_format, output) if output else table_format or "table"
     if table_format == "table":

@@ -51,6 +51,7 @@ def command(
     )
     from phonodsl.datasets.locate import names_a_file
     from phonodsl.models.grammar import Grammar
+    from phonodsl.tables.corpora import read_words
 
     check_output(output, model, *words)
     grammar = phonodsl.load(model)
@@ -60,7 +61,7 @@ def command(
             "`phonodsl score` gives its numbers for these words."
         )
     is_file = len(words) == 1 and (words[0] == "-" or names_a_file(words[0]))
-    given = phonodsl.read_corpus(words[0], column=column, sheet=sheet) if is_file else words
+    given = read_words(words[0], column=column, sheet=sheet) if is_file else words
     tableau = grammar.explain(given, reading=reading, unknown=unknown)
     if len(words) > 1 and grammar.inventory.codes.keys() >= set(words):
         warn(f'These are {len(words)} words. For one word, use quotes: "{" ".join(words)}"')

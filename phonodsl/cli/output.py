@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from numbers import Number
 from pathlib import PurePath
 from typing import Any
@@ -15,8 +16,8 @@ import numpy as np
 
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.table import Table
-from phonodsl.tables.files import write_file
-from phonodsl.tables.writing import cell_text, render_pieces, write_table
+from phonodsl.tables.files import ending_of, write_file
+from phonodsl.tables.writing import cell_text, render_pieces, rounded_float, write_table
 
 DOCUMENTS = ("latex", "markdown")
 
@@ -38,7 +39,7 @@ def check_output(output: str | None, *inputs: str | None) -> None:
         raise click.UsageError("Only one file can come from standard input.")
     if output is None or output == "-":
         return
-    if instead := _INSTEAD.get(suffix := PurePath(output).suffix.lower()):
+    if instead := _INSTEAD.get(suffix := ending_of(output)):
         raise PhonodslError(f"Cannot write {output}: phonodsl writes no {suffix}. {instead}.")
     for source in filter(None, inputs):
         with suppress(OSError, ValueError):
@@ -54,7 +55,7 @@ def unless_grammar(source: str) -> str | None:
 def chosen_format(table_format: str | None, output: str | None = None) -> str:
     """The format given, or else the file's, or else a table on a terminal and TSV when piped."""
     if output is not None and output != "-":
-        return table_format or _SUFFIXES.get(PurePath(output).suffix.lower(), "tsv")
+        return table_format or _SUFFIXES.get(ending_of(output), "tsv")
     return table_format or ("table" if sys.stdout.isatty() else "tsv")
 
 
@@ -137,7 +138,7 @@ def _aligned(name: str, cells: Any) -> list[str]:
     kinds = set(map(type, cells)) - {type(None)}
     numeric = bool not in kinds and all(issubclass(kind, Number) for kind in kinds)
     whole = numeric and all(cell % 1 == 0 for cell in cells if cell and math.isfinite(cell))
-    spell = "{:.0f}".format if whole else _rounded
+    spell = "{:.0f}".format if whole else partial(rounded_float, decimals=_DECIMALS)
     texts = [name, *(cell_text(cell, spell) for cell in cells)]
     # A user's text must not move the cursor or recolour the terminal.
     if _CONTROL_CODES.search("".join(texts)):
@@ -149,8 +150,3 @@ def _aligned(name: str, cells: Any) -> list[str]:
         for text, width in zip(texts, widths, strict=True)
     )
     return [header, "─" * full, *body]
-
-
-def _rounded(value: float) -> str:
-    fixed = value == 0 or 10**-_DECIMALS <= abs(value) < 1e12
-    return f"{value:.{_DECIMALS}f}" if fixed else f"{value:.1e}"

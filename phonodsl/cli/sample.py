@@ -68,8 +68,9 @@ def command(
     """
     from phonodsl.cli.output import check_output, print_table
     from phonodsl.models.sampling import sample_table
+    from phonodsl.tables.corpora import read_words
 
     check_output(output, model, exclude)
     loaded = phonodsl.load(model)
-    lexicon = None if exclude is None else phonodsl.read_corpus(exclude, column=column, sheet=sheet)
+    lexicon = None if exclude is None else read_words(exclude, column=column, sheet=sheet)
     print_table(sample_table(loaded, exclude=lexicon, **settings), table_format, output)

@@ -39,9 +39,10 @@ def command(
     """
     from phonodsl.cli.output import check_output, print_table
     from phonodsl.datasets.locate import names_a_file
+    from phonodsl.tables.corpora import read_words
 
     check_output(output, model, words)
     loaded = phonodsl.load(model)
     is_word = " " in words and not names_a_file(words)
-    corpus = [words] if is_word else phonodsl.read_corpus(words, column=column, sheet=sheet)
+    corpus = [words] if is_word else read_words(words, column=column, sheet=sheet)
     print_table(loaded.score_table(corpus, **scoring), table_format, output)

@@ -37,7 +37,7 @@ def diff(
         names=names or (_name(a, difference.UNNAMED[0]), _name(b, difference.UNNAMED[1])),
         n=n,
         max_length=max_length,
-        words=None if words is None else as_corpus(words),
+        words=None if words is None else as_corpus(words, counts=False),
         unknown=unknown,
     )
     return Difference(**vars(found))

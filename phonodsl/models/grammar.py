@@ -163,7 +163,7 @@ class Grammar(Model):
         from phonodsl.models.displays import Tableau
 
         weights = self.weight_vector if self._is_maxent(reading) else None
-        encoded = encode(as_corpus(words), self.inventory, unknown)
+        encoded = encode(as_corpus(words, counts=False), self.inventory, unknown)
         return Tableau.of(encoded, self.constraints, self.matcher, weights)
 
     def audit(self, corpus: WordSource, **options: Any) -> "pd.DataFrame":
@@ -209,7 +209,7 @@ class Grammar(Model):
         """Violation counts, with a row for each word and a column for each constraint."""
         import pandas as pd
 
-        encoded = encode(as_corpus(words), self.inventory, unknown)
+        encoded = encode(as_corpus(words, counts=False), self.inventory, unknown)
         forms = pd.Index(encoded.forms, name="form")
         return pd.DataFrame(self.matcher.counts(encoded), forms, list(self.weights))
 

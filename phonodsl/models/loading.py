@@ -10,13 +10,13 @@ from phonodsl.language.diagnostics import GrammarError, render
 from phonodsl.language.editing import from_inventory
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
-from phonodsl.models.storage import is_model, read_model
+from phonodsl.models.storage import read_model
 from phonodsl.phonology.specification import Specification
 from phonodsl.tables.features import parse_features
-from phonodsl.tables.files import Source, decode, name_of, read_bytes
+from phonodsl.tables.files import Source, decode, ending_of, is_model, name_of, read_bytes
 from phonodsl.tables.grid import is_workbook
 
-_TABLE_SUFFIXES = (".tsv", ".csv", ".tab", ".gz")
+_TABLE_SUFFIXES = (".tsv", ".csv", ".tab")
 _DECLARATION = re.compile(r'^ *(phon \d|inventory |include "|features( from | *$))', re.MULTILINE)
 
 
@@ -75,7 +75,7 @@ def load_grammar(source: Grammar | Source) -> Grammar:
 
 def _parse_file(data: bytes, path: Path) -> Specification | None:
     """The grammar in a file, or None if the file is plainly something else."""
-    if is_workbook(data) or path.suffix.lower() in _TABLE_SUFFIXES:
+    if is_workbook(data) or ending_of(path) in _TABLE_SUFFIXES:
         return None
     text = decode(data, name_of(path))
     try:

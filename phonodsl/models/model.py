@@ -79,7 +79,7 @@ class Model(ABC):
 
     def score_table(self, words: WordSource, *, unknown: str = "error", **options: Any) -> Table:
         """`score` as plain columns."""
-        return self._scored(as_corpus(words), unknown, options)[0]
+        return self._scored(as_corpus(words, counts=False), unknown, options)[0]
 
     def _scored(self, corpus: Corpus, unknown: str, options: dict[str, Any]) -> tuple[Table, Ints]:
         """The table of scores, and the corpus's rows that are in it."""
@@ -104,7 +104,7 @@ class Model(ABC):
         the model doesn't know are left out, with a warning, instead of being an error.
         A Series or a DataFrame keeps its index, so that a column of scores can be assigned to it.
         """
-        corpus = as_corpus(words)
+        corpus = as_corpus(words, counts=False)
         table, rows = self._scored(corpus, unknown, options)
         frame = to_frame(table)
         given: Any = words

@@ -83,7 +83,8 @@ def sample_table(
     if reading is not None:
         model = _read_as(model, reading)
     draw = _drawer(model, None if length is None else _lengths(length), penalty)
-    barred = () if exclude is None else encode(as_corpus(exclude), model.inventory, unknown).forms
+    lexicon = None if exclude is None else as_corpus(exclude, counts=False)
+    barred = () if lexicon is None else encode(lexicon, model.inventory, unknown).forms
     words = _collect(draw, n, seed, set(barred), unique)
     return {"form": words.forms, **model.predict(words)}
 

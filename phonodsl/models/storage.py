@@ -27,11 +27,6 @@ FORMAT = 1
 _KEY = "phonodsl"
 
 
-def is_model(data: bytes) -> bool:
-    """Whether the file starts as a model's does: a header's size in 8 bytes, then its JSON."""
-    return data[4:9] == b"\0\0\0\0{"
-
-
 def write_model(model: "Backend[Any]", path: str | PathLike[str]) -> None:
     from safetensors.numpy import save
 

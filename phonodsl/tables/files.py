@@ -53,6 +53,15 @@ def read_bytes(source: Source, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
+def ending_of(path: Source) -> str:
+    """The ending that tells a file's format.
+
+    >>> ending_of("Words.CSV.gz")
+    '.csv'
+    """
+    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
 def is_model(data: bytes) -> bool:
     """Whether the file starts as safetensors does: a header's size in 8 bytes, then its JSON."""
     return data[4:9] == b"\0\0\0\0{"

@@ -4,14 +4,13 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.table import Table
-from phonodsl.tables.files import Source, write_file
+from phonodsl.tables.files import Source, ending_of, write_file
 
 _ROWS_AT_ONCE = 20_000
 _DELIMITERS = {"tsv": "\t", "csv": ","}
@@ -68,7 +67,7 @@ def render_pieces(table: Table, format: str, *, spreadsheet: bool | None = None)
 
 def write_table(path: Source, table: Table, format: str | None = None) -> None:
     """Write the table to a file, by default in the format that its suffix names, or else TSV."""
-    suffix = Path(path).suffix.lower().removeprefix(".")
+    suffix = ending_of(path).removeprefix(".")
     if suffix in ("xlsx", "xls", "ods"):
         raise PhonodslError(f"Cannot write {path}: tables are written as .tsv, .csv or .json.")
     format = format or (suffix if suffix in ("csv", "json") else "tsv")

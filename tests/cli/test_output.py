@@ -1,5 +1,6 @@
 """Where results go: files, documents and narrow terminals."""
 
+import gzip
 import json
 import shutil
 import subprocess
@@ -56,6 +57,7 @@ def test_a_given_format_wins_over_the_name(run):
         "learn g.phon w.csv -o ./w.csv",
         "learn w.csv -o w.csv",
         "score g.phon w.csv -o w.csv",
+        "data extract w.csv -o w.csv",
         "data extract w.csv --features f.csv -o f.csv",
         "compare g.phon --ratings w.csv -o w.csv",
         "export g.phon --to latex -o g.phon",
@@ -67,6 +69,13 @@ def test_no_input_is_replaced_by_something_else(run, command):
     before = target.read_bytes()
     assert "would replace an input" in run(*command.split(), status=1).stderr
     assert target.read_bytes() == before
+
+
+def test_a_packed_file_has_the_format_of_its_inner_name(run):
+    run("score", "g.phon", "w.csv", "-o", "o.csv.gz")
+    assert gzip.decompress(Path("o.csv.gz").read_bytes()).decode("utf-8-sig").startswith("form,")
+    run("fit", "g.phon", "w.csv", "-o", "g.phon.gz")
+    assert "logprob" in run("score", "g.phon.gz", "w.csv").stdout
 
 
 def test_a_grammar_can_be_fitted_in_place(run):

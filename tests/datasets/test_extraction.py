@@ -39,10 +39,11 @@ def test_a_grammar_or_table_gives_segments_vowels_and_tiers(run, tmp_path):
     assert "has no vowels" in extract("--part", "onset", status=1).stderr
 
 
-def test_the_output_may_be_the_input(run, tmp_path):
-    path = tmp_path / "words.tsv"
-    path.write_text(WORDS)
-    run("data", "extract", path, "--min-count", 99, "-o", path, status=1)
-    assert path.read_text() == WORDS
-    run("data", "extract", path, "--part", "onset", "--min-count", 5, "-o", path)
+def test_a_failure_leaves_the_old_output(run, tmp_path):
+    words, path = tmp_path / "words.tsv", tmp_path / "onsets.tsv"
+    words.write_text(WORDS)
+    path.write_text("old")
+    run("data", "extract", words, "--min-count", 99, "-o", path, status=1)
+    assert path.read_text() == "old"
+    run("data", "extract", words, "--part", "onset", "--min-count", 5, "-o", path)
     assert path.read_text() == "form\tcount\nB L\t5\n"
