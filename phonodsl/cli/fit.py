@@ -20,6 +20,7 @@ from phonodsl.cli import options
     show_default=True,
     help="One normaliser for each word length, or one over all strings up to the longest word.",
 )
+@click.option("--keep-weights", is_flag=True, help="Fit only the constraints that have no weight.")
 @options.frequency("counts")
 @options.unknown
 @options.word_file

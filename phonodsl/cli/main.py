@@ -48,6 +48,9 @@ class _Commands(click.Group):
             except PhonodslError as error:
                 click.echo(_labelled("error", str(error)), err=True)
                 ctx.exit(1)
+            except MemoryError:
+                click.echo("error: out of memory. Try fewer words, tiers or constraints.", err=True)
+                ctx.exit(1)
 
 
 def _labelled(severity: str, message: str) -> str:

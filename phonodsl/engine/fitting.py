@@ -1,6 +1,5 @@
 """Fitting a grammar's weights to a corpus."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,8 +11,9 @@ from phonodsl.engine.compiler import compile_constraint, compile_grammar
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.likelihood import Likelihood, Paths
 from phonodsl.engine.matcher import Matcher
-from phonodsl.engine.optimiser import optimise
-from phonodsl.errors import PhonodslError
+from phonodsl.engine.optimiser import MAX_WEIGHT, optimise
+from phonodsl.engine.prior import check_sigma2
+from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import HARD, Constraint
@@ -38,41 +38,50 @@ def fit_weights(
     sigma2: float = 1.0,
     normalizer: str = "length",
     start: Floats | None = None,
+    keep_weights: bool = False,
 ) -> Fit:
-    """The exact optimum. Hard constraints stay hard; any other given weight is ignored."""
+    """The exact optimum. Hard constraints stay hard; other given weights, only if kept."""
     check_sigma2(sigma2)
     if normalizer not in ("length", "global"):
         raise PhonodslError(f"Unknown normalizer {normalizer!r}: choose length or global.")
     observed = observe(inventory, constraints, words)
     automaton = compile_grammar(inventory, constraints)
     lengths = words.length_counts()
-    hard = np.array([constraint.hard for constraint in constraints], dtype=bool)
+    given = _given(constraints, keep_weights)
+    free = np.isnan(given)
     begin = np.zeros(len(constraints)) if start is None else start
 
-    def step(free: Bools, fixed: Floats, paths: Paths) -> Floats:
+    def step(fitted: Bools, fixed: Floats, paths: Paths) -> Floats:
         # Threads gain nothing on arrays of this size, and their number would change the last bits.
         with threadpool_limits(1):
             likelihood = Likelihood(automaton, paths, fixed)
-            return fixed + optimise(likelihood, observed, begin, free, sigma2)
+            return fixed + optimise(likelihood, observed, begin, fitted, sigma2)
 
-    weights = np.where(hard, HARD, 0.0)
+    weights = np.where(free, 0.0, given)
     if normalizer == "global":
-        weights = step(~hard, weights, Paths(automaton.successor, lengths, pooled=True))
+        weights = step(free, weights, Paths(automaton.successor, lengths, pooled=True))
         log_z = Distribution(automaton, weights).log_normalisers(len(lengths) - 1)
         implied = lengths.sum() * np.exp(log_z - np.logaddexp.reduce(log_z))
-        return Fit(weights, implied, np.zeros_like(hard))
+        return Fit(weights, implied, np.zeros_like(free))
 
-    by_length = _blind_spots(inventory, constraints, lengths)
-    weights = step(~hard & ~by_length, weights, Paths(automaton.successor, lengths))
+    by_length = free & _blind_spots(inventory, constraints, lengths)
+    weights = step(free & ~by_length, weights, Paths(automaton.successor, lengths))
     if by_length.any():
         one_longer = Paths(automaton.successor, np.append(lengths, 0), pooled=True)
         weights = step(by_length, weights, one_longer)
     return Fit(weights, lengths, by_length)
 
 
-def check_sigma2(sigma2: float) -> None:
-    if not 0 < sigma2 < math.inf:
-        raise PhonodslError(f"sigma2 is a variance, so it must be above 0 and finite: {sigma2}")
+def _given(constraints: Sequence[Constraint], keep_weights: bool) -> Floats:
+    """The weights that stay as they are, with NaN for those to fit."""
+    kept = [each.weight if each.hard or keep_weights else None for each in constraints]
+    for constraint, weight in zip(constraints, kept, strict=True):
+        if weight and MAX_WEIGHT < weight < HARD:
+            raise LimitError(
+                f"{constraint.name} has weight {weight:g}, and fitting can keep none above "
+                f"{MAX_WEIGHT:g}. Lower it, or write `hard`."
+            )
+    return np.array(kept, dtype=float)
 
 
 def observe(inventory: Inventory, constraints: Sequence[Constraint], words: Words) -> Floats:

@@ -91,7 +91,7 @@ def trained(
 
     A KIND or `learn` is trained on `train`, from the declarations of `features`. Without those, it
     knows the segments of `train` and of `covering`, the words that it will score (of which just
-    the `onsets`, if so). A grammar without weights is fitted; one with weights, only if `refit`.
+    the `onsets`, if so). A grammar's missing weights are fitted; its given ones, only if `refit`.
 
     >>> trained("ngram", ["p a", "t a"], settings={"order": 2}).provenance["order"]
     2
@@ -141,17 +141,15 @@ def _grammar(
         )
     reading = chosen.pop("as", None)
     check_reading(reading)
-    if not isinstance(chosen.get("sigma2", 1), int | float):
-        raise PhonodslError(f"The setting sigma2 must be a number, not {chosen['sigma2']!r}.")
     if reading == "categorical":
         return grammar.read_categorically()
-    if grammar.kind == "maxent" and grammar.needs_weights and not (refit and train is not None):
-        raise PhonodslError(
-            f"{name} has weights for some constraints but not for others. To fit them all, use "
-            "--train with --refit, or `phonodsl fit`."
-        )
     if train is not None:
-        return grammar.fit(train, unknown=unknown, **chosen)
+        return grammar.fit(train, keep_weights=not refit, unknown=unknown, **chosen)
+    if grammar.kind == "maxent" and grammar.needs_weights:
+        raise PhonodslError(
+            f"{name} has weights for some constraints but not for others. To fit the rest, use "
+            "--train."
+        )
     if contender.settings.keys() - {"as"} or reading not in (None, grammar.kind):
         raise PhonodslError(
             f"The settings of {name} need it to be fitted: use --train and, if it has weights "

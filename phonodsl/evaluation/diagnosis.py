@@ -108,6 +108,7 @@ def constraint_losses(study: Study) -> Table:
     with progress("Leaving out", sum(len(each.constraints) for _, each in grammars)) as advance:
         for entry, grammar in grammars:
             refits = entry.train is not None and grammar.longest is not None
+            refits &= not grammar.kept_weights
             train = study.training_words(entry) if refits else None
             whole = _figures(study, entry, grammar, train)
             for at, constraint in enumerate(grammar.constraints):

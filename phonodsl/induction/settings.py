@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from numbers import Real
 
+from phonodsl.engine.prior import check_sigma2
 from phonodsl.errors import PhonodslError
 
 
@@ -28,7 +29,7 @@ class Settings:
         self._require("complements", self.complements in (True, False), "true or false")
         cap = 0 if self.max_constraints is None else self.max_constraints
         self._require("max_constraints", _is_amount(cap) and cap % 1 == 0, "a whole number from 0")
-        self._require("sigma2", _is_amount(self.sigma2) and self.sigma2 > 0, "a number above 0")
+        check_sigma2(self.sigma2)
         self._require("tolerance", _is_amount(self.tolerance), "a number from 0")
         if self.tolerance and self.method != "categorical":
             raise PhonodslError("A tolerance applies only to the categorical method.")

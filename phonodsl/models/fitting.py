@@ -23,14 +23,23 @@ def fitted(
     frequency: str,
     sigma2: float,
     normalizer: str = "length",
+    keep_weights: bool = False,
 ) -> Specification:
     """The grammar fitted to `words`, which are `corpus` counted by `frequency`."""
-    fit = fit_weights(spec.inventory, spec.constraints, words, sigma2, normalizer)
+    fit = fit_weights(
+        spec.inventory, spec.constraints, words, sigma2, normalizer, keep_weights=keep_weights
+    )
     tell_of_blind_spots(spec, fit)
     settings: dict[str, str | float] = {"frequency": frequency, "sigma2": sigma2}
     if normalizer != "length":
         settings["normalizer"] = normalizer
-    return with_weights(spec, rounded(fit.weights), fit.lengths, corpus, settings)
+    weights = rounded(fit.weights)
+    if keep_weights:
+        given = [(at, each.weight) for at, each in enumerate(spec.constraints) if not each.hard]
+        kept = {at: weight for at, weight in given if weight is not None}
+        weights = [kept.get(at, weight) for at, weight in enumerate(weights)]
+        settings |= {"kept": len(kept)} if kept else {}
+    return with_weights(spec, weights, fit.lengths, corpus, settings)
 
 
 def tell_of_blind_spots(spec: Specification, fit: Fit) -> None:

@@ -113,7 +113,14 @@ class Grammar(Model):
         """The fitted weights, and the free shares of the lengths seen."""
         if not self._spec.lengths:
             return None
-        return sum(not each.hard for each in self.constraints) + len(self._spec.lengths) - 1
+        weights = sum(not each.hard for each in self.constraints) - self.kept_weights
+        return weights + len(self._spec.lengths) - 1
+
+    @property
+    def kept_weights(self) -> int:
+        """How many weights the fit took as given."""
+        kept = self._spec.fitted.get("kept", 0)
+        return int(kept) if kept in range(len(self.constraints) + 1) else 0
 
     def fit(
         self,
@@ -122,6 +129,7 @@ class Grammar(Model):
         sigma2: float = 1.0,
         normalizer: str = "length",
         frequency: str = "counts",
+        keep_weights: bool = False,
         unknown: str = "error",
     ) -> "Grammar":
         """A new grammar with the weights that make the corpus likeliest. See docs/maxent.md."""
@@ -131,7 +139,13 @@ class Grammar(Model):
         words = encode(corpus, self.inventory, unknown).for_training(frequency)
         return Grammar(
             fitted(
-                self._spec, corpus, words, frequency=frequency, sigma2=sigma2, normalizer=normalizer
+                self._spec,
+                corpus,
+                words,
+                frequency=frequency,
+                sigma2=sigma2,
+                normalizer=normalizer,
+                keep_weights=keep_weights,
             )
         )
 

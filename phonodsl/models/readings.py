@@ -1,6 +1,7 @@
 """A grammar's two readings, MaxEnt and categorical, and the columns of `score` that each gives."""
 
 import math
+from numbers import Real
 
 import numpy as np
 
@@ -35,10 +36,11 @@ def maxent_columns(
     penalties: Floats, lengths: Ints, fitted: LanguageModel | None, scoring: Scoring
 ) -> Table:
     temperature = TEMPERATURE if scoring.temperature is None else scoring.temperature
-    if not 0 < temperature < math.inf:
-        raise PhonodslError(f"The temperature must be above 0 and finite: {temperature}")
-    if scoring.threshold is not None and not 0 <= scoring.threshold <= 1:
-        raise PhonodslError(f"The threshold is a maxent value, 0 to 1: {scoring.threshold}")
+    if not (isinstance(temperature, Real) and 0 < temperature < math.inf):
+        raise PhonodslError(f"The temperature must be above 0 and finite: {temperature!r}")
+    threshold = scoring.threshold or 0
+    if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+        raise PhonodslError(f"The threshold is a maxent value, 0 to 1: {threshold!r}")
     maxent = np.exp(-penalties)
     table: Table = {
         "wellformedness": np.exp(-penalties / temperature),
@@ -49,5 +51,5 @@ def maxent_columns(
         table["adjusted_penalty"] = fitted.adjusted_penalties(penalties, lengths)
         table["logprob"] = fitted.log_probabilities(penalties, lengths)
     # A large finite penalty underflows to a maxent value of 0, yet is above a threshold of 0.
-    table["accepted"] = maxent > scoring.threshold if scoring.threshold else penalties < HARD
+    table["accepted"] = maxent > threshold if threshold else penalties < HARD
     return table

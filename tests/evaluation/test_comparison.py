@@ -161,6 +161,30 @@ def test_a_constraints_loss_is_what_deleting_its_line_costs(name, files, tmp_pat
         assert row[f"{figure}_loss"] == expected
 
 
+def test_missing_weights_are_fitted_around_given_ones(files):
+    files("part.phon", "inventory p t a\nconstraint P: *p weight 1.23456\nconstraint T: *t\n")
+    grammar = trained("part.phon:sigma2=1e9", {"p": 30, "t": 10, "a": 60})
+    # T's share is 10 in 100, so e^−w = (1 + e^−1.23456) / 9.
+    expected = math.log(9 / (1 + math.exp(-1.23456)))
+    assert grammar.weights == {"P": 1.23456, "T": pytest.approx(expected, abs=1e-4)}
+    assert phonodsl.parse(str(grammar)).parameters == 1
+    refitted = trained("part.phon:sigma2=1e9", {"p": 30, "t": 10, "a": 60}, refit=True)
+    assert refitted.weights == pytest.approx({"P": math.log(2), "T": math.log(6)}, abs=1e-4)
+
+
+def test_a_kept_weight_has_a_limit():
+    grammar = phonodsl.parse("inventory p a\n*p weight 900\n*a a")
+    with pytest.raises(phonodsl.LimitError, match="none above 50"):
+        grammar.fit(["p a"], keep_weights=True)
+
+
+@pytest.mark.parametrize("sigma2", [0, 1e-320, math.inf, math.nan, "1"])
+@pytest.mark.parametrize("model", ["bare.phon", "learn"])
+def test_the_prior_needs_a_usable_variance(model, sigma2):
+    with pytest.raises(PhonodslError, match="sigma2 must be"):
+        trained(model, "train.tsv", settings={"sigma2": sigma2})
+
+
 def test_given_weights_stay_unless_refitted():
     assert trained("weighted.phon", "train.tsv") == phonodsl.load("weighted.phon")
     refitted = trained("weighted.phon", "train.tsv", refit=True, frequency="types")
@@ -235,7 +259,7 @@ def test_an_onset_model_that_knows_vowels_is_not_silent_either(files):
         ("ngram:order=2,k --train train.tsv --ratings ratings.tsv", "name=value"),
         ("bare.phon:sigma2=big --train train.tsv --ratings ratings.tsv", "must be a number"),
         ("weighted.phon:sigma2=2 --train train.tsv --ratings ratings.tsv", "--refit"),
-        ("half.phon --train train.tsv --ratings ratings.tsv", "some constraints but not"),
+        ("half.phon --ratings ratings.tsv", "some constraints but not"),
         ("bare.phon --ratings ratings.tsv --refit", "needs --train"),
         ("bare.phon --ratings ratings.tsv --good fine", "Its groups are: legal, illegal"),
         ("bare.phon --ratings ratings.tsv --by list", "no column 'list'"),
