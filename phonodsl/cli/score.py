@@ -20,6 +20,7 @@ from phonodsl.cli import options
 )
 @click.option("--threshold", type=float, metavar="P", help="Accept words whose maxent is above P.")
 @click.option("--temperature", type=float, metavar="T", help="The T of wellformedness, e^(-h/T).")
+@click.option("--onsets", is_flag=True, help="Score each word only up to its first vowel.")
 @options.unknown
 @options.word_file
 @options.table_output

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from phonodsl.errors import PhonodslError, warn
-from phonodsl.evaluation.onsets import onsets_of, unknown_symbols
 from phonodsl.language.editing import declarations_only, from_inventory
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load, load_grammar
@@ -20,6 +19,7 @@ from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import infer_inventory, is_spaced
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import lookalike
+from phonodsl.phonology.onsets import onsets_of, unknown_symbols
 from phonodsl.phonology.specification import Specification
 from phonodsl.phonology.syllables import vowels_of
 from phonodsl.tables.corpora import WordSource, as_corpus

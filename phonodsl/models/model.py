@@ -5,11 +5,13 @@ from dataclasses import dataclass, fields
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from phonodsl.errors import PhonodslError
+from phonodsl.errors import PhonodslError, UnknownSegmentError
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.onsets import onsets_of, share_with_vowels, with_vowels
+from phonodsl.phonology.syllables import vowels_of
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import WordSource, as_corpus
@@ -84,24 +86,39 @@ class Model(ABC):
     def _scored(self, corpus: Corpus, unknown: str, options: dict[str, Any]) -> tuple[Table, Ints]:
         """The table of scores, and the corpus's rows that are in it."""
         names = [field.name for field in fields(Scoring)]
+        onsets = options.pop("onsets", False)
         if strange := options.keys() - names:
-            known = ", ".join([*names, "unknown"])
+            known = ", ".join([*names, "onsets", "unknown"])
             raise PhonodslError(f"score has no option {min(strange)!r}. It has {known}.")
-        encoded = encode(corpus, self.inventory, unknown)
+        encoded = self._encoded(onsets_of(corpus, self.inventory) if onsets else corpus, unknown)
         scores = self.predict_with(encoded, Scoring(**options))
         table: Table = {"form": encoded.forms}
         rows = encoded.rows.tolist()
+        if onsets:
+            whole = with_vowels(corpus, self.inventory)[0].forms
+            table = {"form": [whole[row] for row in rows], "onset": encoded.forms}
         for name, cells in corpus.columns.items():
             while name in scores or name in table:
                 name += "_input"
             table[name] = [cells[row] for row in rows]
         return table | scores, encoded.rows
 
+    def _encoded(self, corpus: Corpus, unknown: str) -> Words:
+        try:
+            return encode(corpus, self.inventory, unknown)
+        except UnknownSegmentError as error:
+            if vowels_of(self.inventory) or share_with_vowels(corpus, self.inventory) <= 0.5:
+                raise
+            raise PhonodslError(
+                f"{error}\nThe model knows no vowels. To score just the onsets, use --onsets."
+            ) from None
+
     def score(self, words: WordSource, *, unknown: str = "error", **options: Any) -> "pd.DataFrame":
         """One row for each word, in order, with the input's other columns kept.
 
         `options` are the fields of `Scoring`. With `unknown="skip"`, words with a segment that
         the model doesn't know are left out, with a warning, instead of being an error.
+        With `onsets=True`, each word is scored up to its first vowel.
         A Series or a DataFrame keeps its index, so that a column of scores can be assigned to it.
         """
         corpus = as_corpus(words, counts=False)

@@ -235,6 +235,17 @@ def test_whole_words_are_refused_by_an_onset_model_unless_cut(model):
     assert comparison.frame("items")[model].tolist() == expected.tolist()
 
 
+def test_score_takes_just_the_onsets_when_told_to(run, files):
+    files("words.txt", "B L IH K\nB N IH K\nAE N T\n")
+    assert "use --onsets" in run("score", "english-onsets", "words.txt", status=1).stderr
+    assert run("score", "english-onsets", "words.txt", "--onsets").stdout.splitlines() == [
+        "form\tonset\twellformedness\taccepted",
+        "B L IH K\tB L\t1.0\ttrue",
+        "B N IH K\tB N\t0.0\tfalse",
+        "AE N T\t∅\t1.0\ttrue",
+    ]
+
+
 def test_beside_an_onset_model_a_model_of_words_still_scores_whole_words(files):
     onsets = phonodsl.load(files("onsets.phon", "inventory p t s l\n*t l\n*l #"))
     words = phonodsl.train("ngram", ["s t a l a", "p l a p", "t a"])

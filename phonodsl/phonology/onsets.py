@@ -1,0 +1,46 @@
+"""The onsets of words whose vowels the inventory may not have."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from phonodsl.errors import PhonodslWarning
+from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.encoding import encode, is_spaced
+from phonodsl.phonology.inventory import Inventory, SegmentSet
+from phonodsl.phonology.syllables import project, vowels_of, word_part
+from phonodsl.phonology.words import EMPTY_WORD, Words
+
+
+def onsets_of(corpus: Corpus, inventory: Inventory) -> Corpus:
+    """Each word up to its first vowel. The inventory need not have the vowels, nor what follows.
+
+    >>> onsets_of(Corpus(["S T R IY M", "AE T"], np.ones(2), [1, 2]), Inventory(("S", "T"))).forms
+    ['S T R', '∅']
+    """
+    words, widened, vowels = with_vowels(corpus, inventory)
+    return replace(corpus, forms=word_part(words, widened, "onset", vowels).forms)
+
+
+def share_with_vowels(corpus: Corpus, inventory: Inventory) -> float:
+    words, widened, vowels = with_vowels(corpus, inventory)
+    return float(np.mean(project(words, widened, vowels).lengths > 0))
+
+
+def unknown_symbols(forms: Iterable[str], inventory: Inventory) -> list[str]:
+    """The symbols that the inventory lacks or, in unspaced words, the characters that may be."""
+    forms = list(forms)
+    symbols = " ".join(forms).split() if is_spaced(forms) else "".join(forms)
+    return sorted(set(symbols) - {EMPTY_WORD, *inventory.codes})
+
+
+def with_vowels(corpus: Corpus, inventory: Inventory) -> tuple[Words, Inventory, SegmentSet]:
+    """The words in an inventory widened to cover them, and its vowels."""
+    extra = unknown_symbols(corpus.forms, inventory)
+    widened = Inventory((*inventory.segments, *extra), aliases=inventory.aliases)
+    vowels = vowels_of(inventory) | (vowels_of(widened) - inventory.everything)
+    # Scoring gives the same warnings later, where they apply.
+    with warnings.catch_warnings(action="ignore", category=PhonodslWarning):
+        return encode(corpus, widened), widened, vowels
