@@ -29,6 +29,7 @@ _MODULES = {
     "compare": "evaluation.comparison",
     "diff": "models.diffing",
     "evaluate": "evaluation.comparison",
+    "extract": "analysis.extraction",
     "grammars": "models.library",
     "import_grammar": "models.exchanging",
     "learn": "models.learning",

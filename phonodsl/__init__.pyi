@@ -1,5 +1,6 @@
 # The names that __init__.py loads on first use, for editors and type checkers.
 
+from phonodsl.analysis.extraction import extract as extract
 from phonodsl.editors.magic import load_ipython_extension as load_ipython_extension
 from phonodsl.errors import LimitError as LimitError
 from phonodsl.errors import PhonodslError as PhonodslError

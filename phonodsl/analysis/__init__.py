@@ -1,1 +1,1 @@
-"""Questions about a grammar: its faults, its tableaux, its fit to a corpus, and its rivals."""
+"""Questions about a grammar and a corpus: faults, tableaux, audits, rivals, parts of words."""

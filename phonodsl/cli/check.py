@@ -22,9 +22,9 @@ def command(grammars: tuple[str, ...], strict: bool) -> None:
 
 def _check(source: str) -> list[str]:
     """Report on one grammar. Returns the severity of each thing found."""
+    from phonodsl.files import name_of
     from phonodsl.language.diagnostics import GrammarError, render
     from phonodsl.models.loading import load_grammar
-    from phonodsl.tables.files import name_of
 
     try:
         grammar = load_grammar(source)

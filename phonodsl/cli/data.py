@@ -47,7 +47,7 @@ def get(names: tuple[str, ...], output: str | None) -> None:
     """Download data sets, and print where each is and whom to cite."""
     from phonodsl.datasets.locate import locate_dataset
     from phonodsl.datasets.registry import PUBLISHED, SHIPPED
-    from phonodsl.tables.files import read_bytes, write_file
+    from phonodsl.files import read_bytes, write_file
 
     if output and len(names) > 1:
         raise click.UsageError("--output takes one data set at a time.")
@@ -103,8 +103,8 @@ def extract(
 
     The result is a corpus: each distinct form with its total count, commonest first.
     """
+    from phonodsl.analysis import extraction
     from phonodsl.cli.output import check_output, print_table
-    from phonodsl.datasets import extraction
     from phonodsl.phonology.table import Table
     from phonodsl.tables.corpora import read_corpus
 
@@ -132,7 +132,7 @@ def _declarations(features: str) -> "Specification":
 
 
 def _tier(name: str, declared: "Specification | None") -> "str | SegmentSet":
-    from phonodsl.datasets.extraction import TIERS
+    from phonodsl.analysis.extraction import TIERS
 
     tiers = {tier.name: tier.members for tier in declared.tiers} if declared else {}
     if name not in tiers and name not in TIERS:

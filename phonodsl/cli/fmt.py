@@ -16,8 +16,8 @@ def command(grammars: tuple[str, ...], check: bool) -> None:
     """
     from phonodsl.datasets.locate import shipped_grammars
     from phonodsl.errors import PhonodslError
+    from phonodsl.files import name_of, read_text, write_file
     from phonodsl.language.formatter import format_text
-    from phonodsl.tables.files import name_of, read_text, write_file
 
     faults = []
     untidy = False

@@ -19,8 +19,8 @@ def command(name: str | None, output: str | None, table_format: str | None) -> N
     a command asks for a grammar.
     """
     from phonodsl.cli.output import print_table
+    from phonodsl.files import read_bytes, write_file
     from phonodsl.models.library import catalogue, shipped_text
-    from phonodsl.tables.files import read_bytes, write_file
 
     if name is None:
         if output:

@@ -15,8 +15,8 @@ import click
 import numpy as np
 
 from phonodsl.errors import PhonodslError
+from phonodsl.files import ending_of, write_file
 from phonodsl.phonology.table import Table
-from phonodsl.tables.files import ending_of, write_file
 from phonodsl.tables.writing import cell_text, render_pieces, rounded_float, write_table
 
 DOCUMENTS = ("latex", "markdown")

@@ -22,7 +22,7 @@ def command(
     """
     from phonodsl.cli.output import print_table
     from phonodsl.experiments.library import catalogue, paper_file
-    from phonodsl.tables.files import read_bytes, write_file
+    from phonodsl.files import read_bytes, write_file
 
     if paper is None:
         if copy or any(arguments.values()):

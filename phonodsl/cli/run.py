@@ -10,8 +10,8 @@ from phonodsl.cli.options import Command
 
 if TYPE_CHECKING:
     from phonodsl.experiments.results import Results
+    from phonodsl.files import Source
     from phonodsl.phonology.table import Table
-    from phonodsl.tables.files import Source
 
 Block = tuple[str, "Table", list[str]]
 """A title, a table and its notes."""

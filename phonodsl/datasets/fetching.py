@@ -9,7 +9,7 @@ from platformdirs import user_cache_path
 
 from phonodsl.datasets.registry import PUBLISHED, Original
 from phonodsl.errors import PhonodslError
-from phonodsl.tables.files import read_bytes, read_text, write_file
+from phonodsl.files import read_bytes, read_text, write_file
 
 HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 20

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from phonodsl.datasets.registry import PUBLISHED, SHIPPED
 from phonodsl.errors import PhonodslError
-from phonodsl.tables.files import Source
+from phonodsl.files import Source
 
 _FILE_NAME = re.compile(r".\.(?:txt|tsv|csv|tab|xlsx?|ods|dict|gz|phon)$", re.IGNORECASE)
 

@@ -17,7 +17,7 @@ from matplotlib.textpath import text_to_path
 
 from phonodsl.errors import PhonodslError, warn
 from phonodsl.exchange.blocks import text_of
-from phonodsl.tables.files import write_file
+from phonodsl.files import write_file
 
 # Okabe & Ito's colours, which colour-blind readers can tell apart. Shapes repeat the distinction.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")

@@ -15,10 +15,10 @@ from phonodsl.evaluation.likelihood import add_likelihoods
 from phonodsl.evaluation.results import Result, results_table
 from phonodsl.evaluation.study import Models, Options, Study
 from phonodsl.evaluation.summary import Summary, summarise
+from phonodsl.files import Source, write_file
 from phonodsl.models.model import Model
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.tables.corpora import WordSource
-from phonodsl.tables.files import Source, write_file
 
 if TYPE_CHECKING:
     import pandas as pd

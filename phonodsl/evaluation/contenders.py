@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from phonodsl.errors import PhonodslError, warn
+from phonodsl.files import Source
 from phonodsl.language.editing import declarations_only, from_inventory
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load, load_grammar
@@ -23,7 +24,6 @@ from phonodsl.phonology.onsets import onsets_of, unknown_symbols
 from phonodsl.phonology.specification import Specification
 from phonodsl.phonology.syllables import vowels_of
 from phonodsl.tables.corpora import WordSource, as_corpus
-from phonodsl.tables.files import Source
 
 ModelSource = Model | Source
 """A model, a path, a shipped grammar's name, a KIND or `learn`; text may end in `:name=value,…`."""

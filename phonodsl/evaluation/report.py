@@ -19,10 +19,10 @@ from phonodsl.evaluation.study import Study
 from phonodsl.evaluation.summary import Summary, name_of, summarise
 from phonodsl.exchange.blocks import text_of
 from phonodsl.exchange.html import tables_html
+from phonodsl.files import read_bytes
 from phonodsl.models.diffing import diff
 from phonodsl.models.grammar import Grammar
 from phonodsl.phonology.table import Table
-from phonodsl.tables.files import read_bytes
 from phonodsl.version import VERSION
 
 _MOST_DIFFS = 3

@@ -18,6 +18,7 @@ from phonodsl.evaluation.bootstrap import MAX_DRAWS
 from phonodsl.evaluation.contenders import Contender, ModelSource, trained
 from phonodsl.evaluation.items import Items, items_of
 from phonodsl.evaluation.onsets import check_whole_words, may_model_onsets
+from phonodsl.files import Source
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load_grammar
 from phonodsl.models.model import Model, Scoring
@@ -27,7 +28,6 @@ from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.onsets import onsets_of
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import WordSource, as_corpus
-from phonodsl.tables.files import Source
 from phonodsl.tables.ratings import as_ratings
 
 Models = Mapping[str, ModelSource] | Iterable[ModelSource] | ModelSource

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from phonodsl.errors import LimitError, PhonodslError
+from phonodsl.files import Source, decode, name_of, read_bytes
 from phonodsl.language.diagnostics import listed
 from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.phonology.specification import HARD
-from phonodsl.tables.files import Source, decode, name_of, read_bytes
 from phonodsl.tables.grid import EXCEL_ERRORS, Grid, excel_damage, is_workbook, parse_grid, shown
 from phonodsl.tables.numbers import is_missing, is_number, read_numbers
 from phonodsl.tables.writing import guard_formula

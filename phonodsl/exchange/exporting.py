@@ -11,11 +11,11 @@ from phonodsl.exchange.markdown import page_markdown
 from phonodsl.exchange.outline import outline
 from phonodsl.exchange.records import constraint_table, grammar_json, otsoft_table
 from phonodsl.exchange.ucla import ucla_files
+from phonodsl.files import Source, read_bytes, write_file
 from phonodsl.language.editing import files_read, self_contained
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import Specification
 from phonodsl.tables.corpora import WordSource, as_corpus
-from phonodsl.tables.files import Source, read_bytes, write_file
 from phonodsl.tables.writing import render_table
 
 FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "otsoft", "att")

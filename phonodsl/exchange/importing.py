@@ -11,6 +11,7 @@ from phonodsl.exchange.projections import (
     read_projections,
     spell_tier,
 )
+from phonodsl.files import Source
 from phonodsl.language.diagnostics import GrammarError, listed
 from phonodsl.language.editing import declarations_only, extended, self_contained
 from phonodsl.language.features import Features, feature_key
@@ -20,7 +21,6 @@ from phonodsl.language.spelling import quote, spell_feature, spell_name, spell_n
 from phonodsl.phonology.inventory import BOUNDARY_FEATURES, SegmentSet
 from phonodsl.phonology.patterns import Boundary, Chain, Choice, OneOf, Pattern
 from phonodsl.phonology.specification import Constraint, Specification
-from phonodsl.tables.files import Source
 
 _MAX_FAULTS = 10
 _STRING = r'"(?:[^"\\]|\\.)*"'

@@ -3,12 +3,12 @@
 import re
 
 from phonodsl.errors import PhonodslError
+from phonodsl.files import Source, decode, name_of, read_bytes
 from phonodsl.language.diagnostics import listed
 from phonodsl.language.features import Features, feature_key, plain_sign
 from phonodsl.language.spelling import quote, spell_feature
 from phonodsl.phonology.inventory import BOUNDARY_FEATURES
 from phonodsl.phonology.specification import Specification
-from phonodsl.tables.files import Source, decode, name_of, read_bytes
 from phonodsl.tables.grid import EXCEL_ERRORS, excel_damage, is_workbook, parse_grid, shown
 
 DEFAULT_TIER = "default"

@@ -17,12 +17,12 @@ from phonodsl.experiments.claims import Claim, Plot, read_claims, read_plots
 from phonodsl.experiments.inputs import Inputs, declared, fingerprint
 from phonodsl.experiments.keys import Keys
 from phonodsl.experiments.trial import Cosine, Trial
+from phonodsl.files import Source, name_of, read_text
 from phonodsl.induction.settings import Settings as LearningSettings
 from phonodsl.language.reader import parse_set
 from phonodsl.models.backends.backend import code_of, implementation_of, settings_of
 from phonodsl.models.grammar import Grammar
 from phonodsl.phonology.corpus import Corpus, Ratings
-from phonodsl.tables.files import Source, name_of, read_text
 
 MAX_RUNS = 10_000
 

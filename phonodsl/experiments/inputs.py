@@ -16,6 +16,7 @@ from phonodsl.datasets.registry import PUBLISHED, SHIPPED
 from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.contenders import Contender
 from phonodsl.experiments.keys import Keys
+from phonodsl.files import Source, read_bytes
 from phonodsl.language.editing import extended, self_contained
 from phonodsl.language.reader import parse
 from phonodsl.models.grammar import Grammar
@@ -23,7 +24,6 @@ from phonodsl.models.loading import load_grammar
 from phonodsl.models.training import KINDS
 from phonodsl.phonology.corpus import Corpus, Ratings
 from phonodsl.tables.corpora import read_corpus
-from phonodsl.tables.files import Source, read_bytes
 from phonodsl.tables.ratings import read_ratings
 
 _LAYOUT = ("file", "name", "column", "sheet", "groups")

@@ -13,8 +13,8 @@ from phonodsl.experiments.library import paper_file, papers
 from phonodsl.experiments.results import Results
 from phonodsl.experiments.scheduling import Tell, attempts
 from phonodsl.experiments.store import Record, Store
+from phonodsl.files import Source, write_file
 from phonodsl.phonology.table import to_frame
-from phonodsl.tables.files import Source, write_file
 from phonodsl.tables.writing import write_table
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from phonodsl.errors import PhonodslError
 from phonodsl.experiments.inputs import digest, fingerprint
 from phonodsl.experiments.trial import Outcome, Row
-from phonodsl.tables.files import Source, read_bytes, write_file
+from phonodsl.files import Source, read_bytes, write_file
 
 RESULTS, PUBLISHED, REPORT, FIGURES = "results.tsv", "published.tsv", "report.html", "figures"
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
+from phonodsl.files import plain_text
 from phonodsl.language.diagnostics import display_width, together
 from phonodsl.language.features import plain_sign
 from phonodsl.language.includes import check_version
 from phonodsl.language.parser import parse_document
 from phonodsl.language.spelling import space_between
 from phonodsl.language.syntax import Document, Node, Source
-from phonodsl.tables.files import plain_text
 
 INDENT = "  "
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from phonodsl.datasets.locate import shipped_grammars
 from phonodsl.errors import PhonodslError
+from phonodsl.files import read_text
 from phonodsl.language.diagnostics import GrammarError, Report, fault, near_miss, past_limit
 from phonodsl.language.parser import MAX_TOKENS, parse_document, too_many_tokens
 from phonodsl.language.syntax import DECLARATIONS, Document, Node, Source
-from phonodsl.tables.files import read_text
 
 LANGUAGE_VERSION = 1
 MAX_INCLUDES = 32

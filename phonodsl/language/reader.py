@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from phonodsl.errors import PhonodslError
+from phonodsl.files import plain_text
 from phonodsl.language.constraints import read_constraint, uniquely_named
 from phonodsl.language.diagnostics import GrammarError, Report, each, fault, listed, together
 from phonodsl.language.features import Features
@@ -23,7 +24,6 @@ from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.patterns import OneOf
 from phonodsl.phonology.specification import Constraint, Diagnostic, Example, Specification, Tier
 from phonodsl.phonology.words import EMPTY_WORD
-from phonodsl.tables.files import plain_text
 
 _NAMING = ("class", "pattern", "node", "scale", "tier")
 

@@ -7,13 +7,13 @@ from lsprotocol.types import Location, Position, Range
 from pygls.workspace import PositionCodec
 
 from phonodsl.errors import PhonodslError
+from phonodsl.files import plain_text
 from phonodsl.language.includes import included_file, named_file
 from phonodsl.language.reader import read
 from phonodsl.language.scope import Reference
 from phonodsl.language.syntax import Node, Source
 from phonodsl.lsp.positions import Positions
 from phonodsl.phonology.specification import Span
-from phonodsl.tables.files import plain_text
 
 
 class Buffer:

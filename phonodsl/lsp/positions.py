@@ -11,8 +11,8 @@ from itertools import accumulate
 from lsprotocol.types import Position, Range
 from pygls.workspace import PositionCodec
 
+from phonodsl.files import plain_text
 from phonodsl.phonology.specification import Span
-from phonodsl.tables.files import plain_text
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 """The protocol's three. `str.splitlines` knows more."""

@@ -3,11 +3,11 @@
 import os
 
 from phonodsl.analysis import difference
+from phonodsl.files import Source
 from phonodsl.models.displays import Difference
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load_grammar
 from phonodsl.tables.corpora import WordSource, as_corpus
-from phonodsl.tables.files import Source
 
 
 def diff(

@@ -4,9 +4,9 @@ from phonodsl.datasets.locate import locate
 from phonodsl.errors import PhonodslError
 from phonodsl.exchange.constraint_tables import read_constraint_table
 from phonodsl.exchange.importing import file_beside, imported, undeclared_tiers
+from phonodsl.files import Source
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load_grammar
-from phonodsl.tables.files import Source
 
 
 def import_grammar(

@@ -17,6 +17,7 @@ from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.language_model import LanguageModel
 from phonodsl.engine.matcher import Matcher
 from phonodsl.errors import LimitError, PhonodslError, warn
+from phonodsl.files import write_file
 from phonodsl.language.editing import text_for
 from phonodsl.language.reader import parse_constraint
 from phonodsl.models.model import Model, Scoring
@@ -28,7 +29,6 @@ from phonodsl.phonology.specification import HARD, Constraint, Diagnostic, Speci
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import WordSource, as_corpus
-from phonodsl.tables.files import write_file
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,6 +5,7 @@ from typing import Any
 
 from phonodsl.engine.fitting import fit_weights
 from phonodsl.errors import PhonodslError, warn
+from phonodsl.files import Source
 from phonodsl.induction.draft import Draft
 from phonodsl.induction.learner import induce
 from phonodsl.induction.settings import Settings
@@ -18,7 +19,6 @@ from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.specification import HARD, Specification
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import WordSource, as_corpus
-from phonodsl.tables.files import Source
 
 
 class Interrupted(KeyboardInterrupt):

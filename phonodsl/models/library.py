@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from phonodsl.datasets.locate import shipped_grammars
 from phonodsl.errors import PhonodslError
+from phonodsl.files import read_text
 from phonodsl.language.reader import parse
 from phonodsl.phonology.table import Table, to_frame
-from phonodsl.tables.files import read_text
 
 if TYPE_CHECKING:
     import pandas as pd

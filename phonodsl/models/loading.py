@@ -5,6 +5,7 @@ from pathlib import Path
 
 from phonodsl.datasets.locate import locate
 from phonodsl.errors import PhonodslError, warn
+from phonodsl.files import Source, decode, ending_of, is_model, name_of, read_bytes
 from phonodsl.language import reader
 from phonodsl.language.diagnostics import GrammarError, render
 from phonodsl.language.editing import from_inventory
@@ -13,7 +14,6 @@ from phonodsl.models.model import Model
 from phonodsl.models.storage import read_model
 from phonodsl.phonology.specification import Specification
 from phonodsl.tables.features import parse_features
-from phonodsl.tables.files import Source, decode, ending_of, is_model, name_of, read_bytes
 from phonodsl.tables.grid import is_workbook
 
 _TABLE_SUFFIXES = (".tsv", ".csv", ".tab")

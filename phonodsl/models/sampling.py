@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from phonodsl.errors import LimitError, PhonodslError
+from phonodsl.files import Source
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load
 from phonodsl.models.model import Model
@@ -17,7 +18,6 @@ from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS, encode
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import WordSource, as_corpus
-from phonodsl.tables.files import Source
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 
 from phonodsl.errors import LimitError, PhonodslError
+from phonodsl.files import MAX_FILE_BYTES, write_file
 from phonodsl.models.model import Model
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.tables.files import MAX_FILE_BYTES, write_file
 from phonodsl.version import VERSION
 
 if TYPE_CHECKING:

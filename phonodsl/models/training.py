@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from phonodsl.errors import PhonodslError
+from phonodsl.files import Source
 from phonodsl.models.backends.backend import Origin, implementation_of, settings_of
 from phonodsl.models.backends.kinds import KINDS, CountingSettings
 from phonodsl.models.backends.settings import Setting
@@ -17,7 +18,6 @@ from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.tables.corpora import WordSource, as_corpus
-from phonodsl.tables.files import Source
 from phonodsl.version import VERSION
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""Files in and out: word lists, ratings and feature tables, as users really save them."""
+"""Tables in and out: word lists, ratings and feature tables, as users really save them."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, compress, repeat
 
 from phonodsl.errors import LimitError, PhonodslError
-from phonodsl.tables.files import decode
+from phonodsl.files import decode
 
 MAX_ROWS = 5_000_000
 MAX_LINE_CHARACTERS = 1_000_000

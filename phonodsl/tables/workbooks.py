@@ -8,7 +8,7 @@ from io import BytesIO
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from phonodsl.errors import LimitError, PhonodslError, warn
-from phonodsl.tables.files import plain_text
+from phonodsl.files import plain_text
 
 MAX_UNPACKED_BYTES = 300_000_000
 MAX_SHEET_CELLS = 10_000_000

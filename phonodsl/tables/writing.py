@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from phonodsl.errors import PhonodslError
+from phonodsl.files import Source, ending_of, write_file
 from phonodsl.phonology.table import Table
-from phonodsl.tables.files import Source, ending_of, write_file
 
 _ROWS_AT_ONCE = 20_000
 _DELIMITERS = {"tsv": "\t", "csv": ","}

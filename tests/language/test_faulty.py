@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from phonodsl.files import read_text
 from phonodsl.language.diagnostics import GrammarError, render
 from phonodsl.language.reader import parse
-from phonodsl.tables.files import read_text
 
 FOLDER = Path(__file__).with_name("faulty")
 

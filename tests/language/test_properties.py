@@ -7,6 +7,7 @@ from pathlib import Path
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from phonodsl.files import plain_text
 from phonodsl.language.diagnostics import render
 from phonodsl.language.editing import (
     declarations_only,
@@ -22,7 +23,6 @@ from phonodsl.language.spelling import spell_feature, spell_name, spell_segment
 from phonodsl.language.syntax import KEYWORDS
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.patterns import Chain, OneOf
-from phonodsl.tables.files import plain_text
 from tests.language.sample import GRAMMAR, violations
 
 searching = settings(max_examples=int(os.environ.get("PHONODSL_EXAMPLES", 150)))

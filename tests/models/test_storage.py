@@ -11,9 +11,9 @@ from safetensors.numpy import load_file, save
 
 import phonodsl
 from phonodsl import PhonodslError
+from phonodsl.files import is_model
 from phonodsl.models.storage import read_model
 from phonodsl.models.training import KINDS
-from phonodsl.tables.files import is_model
 
 FORMAT_1 = Path(__file__).parent / "format1"
 

@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-from phonodsl import LimitError, PhonodslError
-from phonodsl.tables import files
-from phonodsl.tables.files import read_bytes, read_text, write_file
+from phonodsl import LimitError, PhonodslError, files
+from phonodsl.files import read_bytes, read_text, write_file
 
 TEXT = "t͡ʃ ã\npʰ\n"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
