@@ -1,5 +1,7 @@
 """The `phonodsl` command: finds the subcommand, and turns faults into messages and exit codes."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -79,4 +81,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # Our matrices are small: more threads gain nothing, and crawl when the machine is busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting garbage among freshly loaded modules, and again at exit, is a sixth of a short run.
+    gc.set_threshold(30_000)
+    atexit.register(gc.freeze)
     cli(prog_name="phonodsl")
