@@ -1,0 +1,124 @@
+"""The files that the timed jobs read: copies of reference data, and seeded made-up ones."""
+
+import shutil
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+from reference import PEER_JOBS, reference, starting_grammar
+
+import phonodsl
+from phonodsl.language.describing import spell_bundle
+from phonodsl.language.editing import from_inventory
+from phonodsl.models.loading import load_grammar
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.natural_classes import natural_classes
+
+LANGUAGES = {
+    "cmu": (
+        "english/original/mayer_nelson_features_english.csv",
+        "english/original/CMU_dict_IPA.txt",
+    ),
+    "finnish": (
+        "finnish/original/mayer_nelson_features_finnish.csv",
+        "finnish/original/finnish_training.txt",
+    ),
+    "turkish": (
+        "turkish/original/dai2025_TurkishFeatures.txt",
+        "turkish/original/dai2025_TurkishLearningData.txt",
+    ),
+    "wargamay": ("wargamay/original/Features.txt", "wargamay/original/LearningData.txt"),
+}
+COPIES = {
+    "uci.csv": "english/original/uci_english.csv",
+    "daland.tsv": "english/daland2011.tsv",
+    "roots-test.txt": "quechua/original/gouskova_gallagher_roots_TestingData.txt",
+}
+
+
+def prepare(folder: Path) -> None:
+    """Each language is NAME.phon, with its features, and NAME.txt, with its words."""
+    random = np.random.default_rng(0)
+
+    def write(name: str, lines: list[str]) -> None:
+        (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+    def drawn(forms: list[str], n: int) -> list[str]:
+        return [forms[row] for row in random.integers(len(forms), size=n)]
+
+    for name, path in COPIES.items():
+        shutil.copyfile(reference(path), folder / name)
+    for name, (features, words) in LANGUAGES.items():
+        load_grammar(reference(features)).save(folder / f"{name}.phon")
+        shutil.copyfile(reference(words), folder / f"{name}.txt")
+    for name, (_, words, *_) in PEER_JOBS.items():
+        starting_grammar(name).save(folder / f"{name}.phon")
+        shutil.copyfile(reference(words), folder / f"{name}.txt")
+    shutil.copytree(
+        reference("peers/maxent2/quechua-words"), folder / "maxent2", copy_function=shutil.copyfile
+    )
+
+    for name, language, size in (
+        ("cmu100", "cmu", 100),
+        ("cmu200", "cmu", 200),
+        ("cmu1000", "cmu", 1000),
+        ("roots100", "quechua-roots", 100),
+    ):
+        paths = folder / f"{language}.phon", folder / f"{language}.txt"
+        phonodsl.learn(*paths, max_constraints=size, complements=False).save(
+            folder / f"{name}.phon"
+        )
+    cmu = list(phonodsl.read_corpus(folder / "cmu.txt"))
+    for name, size in ("rival100", 100), ("rival10", 10):
+        phonodsl.learn(folder / "cmu.phon", cmu[::5], max_constraints=size).save(
+            folder / f"{name}.phon"
+        )
+
+    write("cmu13k.txt", cmu[::10])
+    write("cmu60.txt", [cmu[row] for row in np.flatnonzero(random.random(len(cmu)) < 0.6)])
+    write("cmu1300k.txt", list(phonodsl.load(folder / "cmu100.phon").draw(1_300_000, 0).forms))
+    write("long.txt", [" ".join(" ".join(cmu[:500]).split()[:500])])
+    segments = " ".join(phonodsl.read_corpus(folder / "uci.csv")).split()
+    nonce = [" ".join(drawn(segments, length)) for length in random.integers(3, 9, size=200_000)]
+    write("nonce200k.txt", nonce)
+    write("nonce20k.txt", nonce[:20_000])
+    write("nonce2k.txt", nonce[:2_000])
+    write(
+        "rated1000.tsv",
+        [
+            "form\trating",
+            *(f"{form}\t{random.random()}" for form in sorted(set(cmu))[::100][:1000]),
+        ],
+    )
+    for kind in "ngram", "positional", "density", "gross":
+        phonodsl.train(kind, cmu[::10], features=folder / "cmu.phon").save(folder / f"{kind}.model")
+    for size in 20, 50, 150:
+        language = made_up_language(size, random)
+        from_scratch = phonodsl.Grammar(from_inventory(language.inventory))
+        from_scratch.save(folder / f"made{size}.phon")
+        language.save(folder / f"made{size}-true.phon")
+        write(f"made{size}.txt", list(language.draw(10_000, 0).forms))
+
+
+def made_up_language(size: int, random: np.random.Generator) -> phonodsl.Grammar:
+    """Segments with random feature values, and 30 random weighted bans on pairs and triples."""
+    count = int(np.log2(size)) + 3
+    rows = (f"{number:0{count}b}" for number in random.choice(2**count, size, replace=False))
+    values = tuple(row.replace("0", "-").replace("1", "+") for row in rows)
+    features = tuple(f"f{chr(ord('a') + number)}" for number in range(count))
+    inventory = Inventory(tuple(f"s{number}" for number in range(size)), features, values)
+    broad = [
+        spell_bundle(each.bundle)
+        for each in natural_classes(inventory)
+        if len(each.bundle) in (1, 2)
+    ]
+    bans = [f"*{''.join(random.choice(broad, random.integers(2, 4)))} weight 3" for _ in range(30)]
+    lengths = "lengths " + ", ".join(f"{length}: 1000" for length in range(3, 11))
+    return phonodsl.parse("\n".join([from_inventory(inventory).text, *bans, lengths]))
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", phonodsl.PhonodslWarning)
+    Path(sys.argv[1]).mkdir(parents=True)
+    prepare(Path(sys.argv[1]))
