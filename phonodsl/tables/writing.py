@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+import orjson
 
 from phonodsl.errors import PhonodslError
 from phonodsl.files import Source, ending_of, write_file
@@ -101,15 +102,14 @@ def _slices(table: Table) -> Iterator[list[Any]]:
 
 
 def _spelled(cells: Any, spell: Callable[[Any], str]) -> list[str]:
-    """Each distinct number is spelled once, and finite floats, which need no care, directly."""
-    if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
-        values, positions = np.unique(cells, return_inverse=True)
-        if values.dtype.kind == "f" and np.isfinite(values).all():
-            texts = map(repr, (values + 0.0).tolist())  # Never -0.0.
-        else:
-            texts = map(spell, values.tolist())
-        return np.array(list(texts), dtype=object)[positions].tolist()
-    return list(map(spell, cells))
+    """orjson gives the shortest digits that read back exactly, as `repr` does, but far faster."""
+    if not isinstance(cells, np.ndarray) or cells.dtype.kind not in "biuf":
+        return list(map(spell, cells))
+    values = cells.astype(float) + 0.0 if cells.dtype.kind == "f" else cells.copy()  # Never -0.0.
+    texts = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY).decode()[1:-1].split(",")
+    for row in np.flatnonzero(~np.isfinite(values)).tolist():
+        texts[row] = spell(values[row])
+    return texts
 
 
 def _json_pieces(table: Table) -> Iterator[str]:

@@ -28,6 +28,13 @@ def test_tsv_is_exact():
     )
 
 
+def test_any_float_reads_back_exactly():
+    floats = np.random.default_rng(0).integers(-(2**63), 2**63, 5000).view(float)
+    floats = np.append(floats[~np.isnan(floats)], [np.inf, -np.inf, 1e-5, 1e16])
+    cells = render_table({"x": floats}, "tsv").split()[1:]
+    assert list(map(float, cells)) == floats.tolist()
+
+
 def test_json_is_valid():
     assert json.loads(render_table(TABLE, "json"), parse_constant=pytest.fail) == [
         {"form": '" a', "h": 0.1 + 0.2, "ok": True, "n": 3},
