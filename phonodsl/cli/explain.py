@@ -12,12 +12,7 @@ _DOCUMENTS = ("latex", "markdown", "html")
 @click.command("explain")
 @click.argument("model")
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
-@click.option(
-    "--as",
-    "reading",
-    type=click.Choice(["maxent", "categorical"]),
-    help="How to read the grammar. Default: maxent if it has weights.",
-)
+@options.reading
 @options.unknown
 @options.word_file
 @click.option(

@@ -29,6 +29,13 @@ unknown = click.option(
     help="What to do about words with a segment that the model doesn't know.",
 )
 
+reading = click.option(
+    "--as",
+    "reading",
+    type=click.Choice(["maxent", "categorical"]),
+    help="How to read a grammar. Default: maxent if it has weights.",
+)
+
 seed = click.option(
     "--seed",
     type=click.IntRange(min=0),

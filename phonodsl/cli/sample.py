@@ -43,12 +43,7 @@ def _range_of(number: Callable[[str], float]) -> Callable[..., tuple[float | Non
 )
 @click.option("--exclude", metavar="LEXICON", help="Only words that are not in this file.")
 @click.option("--unique", is_flag=True, help="No word twice.")
-@click.option(
-    "--as",
-    "reading",
-    type=click.Choice(["maxent", "categorical"]),
-    help="How to read a grammar. Default: maxent if it has weights.",
-)
+@options.reading
 @options.unknown
 @options.word_file
 @options.table_output

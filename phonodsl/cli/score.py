@@ -12,12 +12,7 @@ from phonodsl.cli import options
 @click.argument("model")
 @click.argument("words")
 @click.option("--violations", is_flag=True, help="Add a column of counts for each constraint.")
-@click.option(
-    "--as",
-    "reading",
-    type=click.Choice(["maxent", "categorical"]),
-    help="How to read a grammar. Default: maxent if it has weights.",
-)
+@options.reading
 @click.option("--threshold", type=float, metavar="P", help="Accept words whose maxent is above P.")
 @click.option("--temperature", type=float, metavar="T", help="The T of wellformedness, e^(-h/T).")
 @click.option("--onsets", is_flag=True, help="Score each word only up to its first vowel.")
