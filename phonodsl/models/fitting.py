@@ -33,12 +33,14 @@ def fitted(
     settings: dict[str, str | float] = {"frequency": frequency, "sigma2": sigma2}
     if normalizer != "length":
         settings["normalizer"] = normalizer
-    weights = rounded(fit.weights)
-    if keep_weights:
-        given = [(at, each.weight) for at, each in enumerate(spec.constraints) if not each.hard]
-        kept = {at: weight for at, weight in given if weight is not None}
-        weights = [kept.get(at, weight) for at, weight in enumerate(weights)]
-        settings |= {"kept": len(kept)} if kept else {}
+    kept = {
+        at: each.weight
+        for at, each in enumerate(spec.constraints)
+        if keep_weights and each.weight is not None and not each.hard
+    }
+    if kept:
+        settings["kept"] = len(kept)
+    weights = [kept.get(at, weight) for at, weight in enumerate(rounded(fit.weights))]
     return with_weights(spec, weights, fit.lengths, corpus, settings)
 
 
