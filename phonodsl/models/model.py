@@ -10,7 +10,7 @@ from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.onsets import onsets_of, share_with_vowels, with_vowels
+from phonodsl.phonology.onsets import share_with_vowels, words_and_onsets
 from phonodsl.phonology.syllables import vowels_of
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
@@ -90,13 +90,14 @@ class Model(ABC):
         if strange := options.keys() - names:
             known = ", ".join([*names, "onsets", "unknown"])
             raise PhonodslError(f"score has no option {min(strange)!r}. It has {known}.")
-        encoded = self._encoded(onsets_of(corpus, self.inventory) if onsets else corpus, unknown)
+        whole, scored = words_and_onsets(corpus, self.inventory) if onsets else (None, corpus)
+        encoded = self._encoded(scored, unknown)
         scores = self.predict_with(encoded, Scoring(**options))
         table: Table = {"form": encoded.forms}
         rows = encoded.rows.tolist()
-        if onsets:
-            whole = with_vowels(corpus, self.inventory)[0].forms
-            table = {"form": [whole[row] for row in rows], "onset": encoded.forms}
+        if whole is not None:
+            forms = whole.forms
+            table = {"form": [forms[row] for row in rows], "onset": encoded.forms}
         for name, cells in corpus.columns.items():
             while name in scores or name in table:
                 name += "_input"

@@ -20,8 +20,12 @@ def onsets_of(corpus: Corpus, inventory: Inventory) -> Corpus:
     >>> onsets_of(Corpus(["S T R IY M", "AE T"], np.ones(2), [1, 2]), Inventory(("S", "T"))).forms
     ['S T R', '∅']
     """
+    return words_and_onsets(corpus, inventory)[1]
+
+
+def words_and_onsets(corpus: Corpus, inventory: Inventory) -> tuple[Words, Corpus]:
     words, widened, vowels = with_vowels(corpus, inventory)
-    return replace(corpus, forms=word_part(words, widened, "onset", vowels).forms)
+    return words, replace(corpus, forms=word_part(words, widened, "onset", vowels).forms)
 
 
 def share_with_vowels(corpus: Corpus, inventory: Inventory) -> float:
