@@ -111,6 +111,11 @@ JOBS = [
         "score made150-true.phon made150.txt",
         "p.load('made150-true.phon').score('made150.txt')",
     ),
+    Job(
+        "fit, Quechua roots",
+        "fit roots100.phon quechua-roots.txt -o out.phon",
+        "p.load('roots100.phon').fit('quechua-roots.txt')",
+    ),
     *_each(
         "fit", "fit cmu100.phon @ -o out.phon", "p.load('cmu100.phon').fit('@')", CORPORA, None, 3
     ),
@@ -133,6 +138,13 @@ JOBS = [
     ),
     _learn("Shona verbs, 45 constraints", "shona-verbs", 4, max_constraints=45, complements=False),
     _learn("English onsets, 79 constraints", "english-onsets", 2.5, max_constraints=79),
+    _learn(
+        "English onsets, 85 constraints, no complements",
+        "english-onsets",
+        max_constraints=85,
+        complements=False,
+    ),
+    _learn("English onsets, categorical", "english-onsets", method="categorical"),
     _learn("CMU, 100 constraints", "cmu", 20, max_constraints=100, complements=False),
     _learn("CMU", "cmu", 120),
     _learn("Finnish, tiers auto", "finnish", 60, tiers="auto"),
