@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-import orjson
 
 from phonodsl.errors import PhonodslError
 from phonodsl.files import Source, ending_of, write_file
@@ -102,14 +101,14 @@ def _slices(table: Table) -> Iterator[list[Any]]:
 
 
 def _spelled(cells: Any, spell: Callable[[Any], str]) -> list[str]:
-    """orjson gives the shortest digits that read back exactly, as `repr` does, but far faster."""
     if not isinstance(cells, np.ndarray) or cells.dtype.kind not in "biuf":
         return list(map(spell, cells))
-    values = cells.astype(float) + 0.0 if cells.dtype.kind == "f" else cells.copy()  # Never -0.0.
-    texts = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY).decode()[1:-1].split(",")
-    for row in np.flatnonzero(~np.isfinite(values)).tolist():
-        texts[row] = spell(values[row])
-    return texts
+    # Scores repeat a great deal, and finding a float's shortest digits is slow.
+    values, places = np.unique(cells, return_inverse=True)
+    numbers = (values + 0 if cells.dtype.kind == "f" else values).tolist()  # Never -0.0.
+    plain = cells.dtype.kind != "b" and np.isfinite(values).all()
+    texts = np.array(list(map(repr if plain else spell, numbers)), dtype=object)
+    return texts[places].tolist()
 
 
 def _json_pieces(table: Table) -> Iterator[str]:
