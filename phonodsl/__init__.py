@@ -3,55 +3,69 @@
 Each name loads its module on first use, so that a command pays only for the libraries it needs.
 """
 
-from importlib import import_module
-from typing import Any
-
 from phonodsl.version import VERSION as __version__
+lazy from phonodsl.analysis.extraction import extract
+lazy from phonodsl.api.diffing import diff
+lazy from phonodsl.api.estimators import (
+    RNNLM,
+    SVM,
+    Density,
+    Gross,
+    Learner,
+    MaxEnt,
+    NGram,
+    Positional,
+    RNNClassifier,
+)
+lazy from phonodsl.api.importing import import_grammar
+lazy from phonodsl.api.library import grammars
+lazy from phonodsl.api.sampling import sample
+lazy from phonodsl.editors.magic import load_ipython_extension
+lazy from phonodsl.errors import LimitError, PhonodslError, PhonodslWarning
+lazy from phonodsl.experiments.running import replicate, run
+lazy from phonodsl.models.grammar import Grammar
+lazy from phonodsl.models.learning import learn
+lazy from phonodsl.models.loading import load, parse
+lazy from phonodsl.models.model import Model
+lazy from phonodsl.models.training import train
+lazy from phonodsl.phonology.corpus import Corpus, Ratings
+lazy from phonodsl.reporting.comparison import Comparison, compare, evaluate
+lazy from phonodsl.tables.corpora import read_corpus
+lazy from phonodsl.tables.ratings import read_ratings
 
-_MODULES = {
-    "Comparison": "evaluation.comparison",
-    "Corpus": "phonology.corpus",
-    "Density": "models.estimators",
-    "Grammar": "models.grammar",
-    "Gross": "models.estimators",
-    "Learner": "models.estimators",
-    "LimitError": "errors",
-    "MaxEnt": "models.estimators",
-    "Model": "models.model",
-    "NGram": "models.estimators",
-    "PhonodslError": "errors",
-    "PhonodslWarning": "errors",
-    "Positional": "models.estimators",
-    "RNNClassifier": "models.estimators",
-    "RNNLM": "models.estimators",
-    "Ratings": "phonology.corpus",
-    "SVM": "models.estimators",
-    "compare": "evaluation.comparison",
-    "diff": "models.diffing",
-    "evaluate": "evaluation.comparison",
-    "extract": "analysis.extraction",
-    "grammars": "models.library",
-    "import_grammar": "models.exchanging",
-    "learn": "models.learning",
-    "load": "models.loading",
-    "load_ipython_extension": "editors.magic",
-    "parse": "models.loading",
-    "read_corpus": "tables.corpora",
-    "read_ratings": "tables.ratings",
-    "replicate": "experiments.running",
-    "run": "experiments.running",
-    "sample": "models.sampling",
-    "train": "models.training",
-}
-
-__all__ = ["__version__", *_MODULES]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'phonodsl' has no attribute {name!r}")
-    return getattr(import_module(f"phonodsl.{_MODULES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__ = [
+    "RNNLM",
+    "SVM",
+    "Comparison",
+    "Corpus",
+    "Density",
+    "Grammar",
+    "Gross",
+    "Learner",
+    "LimitError",
+    "MaxEnt",
+    "Model",
+    "NGram",
+    "PhonodslError",
+    "PhonodslWarning",
+    "Positional",
+    "RNNClassifier",
+    "Ratings",
+    "__version__",
+    "compare",
+    "diff",
+    "evaluate",
+    "extract",
+    "grammars",
+    "import_grammar",
+    "learn",
+    "load",
+    "load_ipython_extension",
+    "parse",
+    "read_corpus",
+    "read_ratings",
+    "replicate",
+    "run",
+    "sample",
+    "train",
+]

@@ -41,7 +41,7 @@ def read_bytes(source: Source, limit: int = MAX_FILE_BYTES) -> bytes:
             data = file.read(limit + 1)
     except FileNotFoundError:
         raise PhonodslError(f"There is no file {name}.") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         raise PhonodslError(f"{name} is damaged, or is not a gzip file.") from None
     except (OSError, ValueError) as error:
         raise PhonodslError(f"Cannot read {name}: {_reason(error)}.") from None

@@ -4,6 +4,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
 Advance = Callable[[float, str], None]
 """Report the steps done so far and a short status."""
 
@@ -14,9 +17,6 @@ def progress(title: str, total: float | None = None) -> Iterator[Advance]:
     if not sys.stderr.isatty():
         yield lambda done, status: None
         return
-
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = (
         TextColumn("{task.description}", markup=False),

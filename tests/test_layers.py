@@ -15,7 +15,7 @@ def test_each_folder_imports_only_from_those_above_it():
         own = file.relative_to(ROOT).parts[1].removesuffix(".py")
         if not own.startswith("__"):
             text = file.read_text(encoding="utf-8")
-            used = re.findall(r"^ *(?:from|import) phonodsl\.(\w+)", text, re.MULTILINE)
+            used = re.findall(r"^ *(?:lazy )?(?:from|import) phonodsl\.(\w+)", text, re.MULTILINE)
             assert set(used) <= set(layers[: layers.index(own) + 1]), file
 
 

@@ -84,7 +84,7 @@ def _by_vowels(words: Words, inventory: Inventory, part: str, corpus: Corpus) ->
     if len(lacking := np.flatnonzero(nuclei.lengths == 0)):
         warn(
             f"{corpus.source}: left out {len(lacking):,} of {len(words):,} words, which have no "
-            f"vowel. The first is {words.forms[lacking[0]]}, on line "
+            f"vowel. The first is {words.forms[int(lacking[0])]}, on line "
             f"{corpus.lines[words.rows[lacking[0]]]}."
         )
     return word_part(words.take(np.flatnonzero(nuclei.lengths)), inventory, part)

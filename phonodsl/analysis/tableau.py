@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
+lazy import pandas as pd
 
 from phonodsl.engine.matcher import Matcher
 from phonodsl.language.diagnostics import display_width
@@ -13,9 +14,6 @@ from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.specification import HARD, Constraint
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import EMPTY_WORD, Words
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Place = tuple[int, ...]
 """The positions in `# word #` that one violation covers. On a tier they need not be adjacent."""
@@ -84,7 +82,7 @@ class Tableau:
         shown = {name: column for name, column in counts.items() if not brief or any(column)}
         return {"form": self.forms, **shown, **verdict}
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         return to_frame(self.table())
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
 """The command line: a thin layer over the Python API.
 
-A command imports what it needs inside its function, so that `--help` loads nothing heavy.
+A command imports what it needs lazily, so that `--help` loads nothing heavy.
 """

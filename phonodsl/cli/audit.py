@@ -6,6 +6,8 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+lazy from phonodsl.cli.output import check_output, print_table
+lazy from phonodsl.models.loading import load_grammar
 
 
 @click.command("audit")
@@ -36,9 +38,6 @@ def command(
     `expected` is what the rest of the grammar predicts without that constraint, and `chance` is
     what segment frequencies alone predict. A ratio near 0 marks a real gap in the corpus.
     """
-    from phonodsl.cli.output import check_output, print_table
-    from phonodsl.models.loading import load_grammar
-
     check_output(output, grammar, corpus)
     loaded = load_grammar(grammar)
     words = phonodsl.read_corpus(corpus, column=column, sheet=sheet)

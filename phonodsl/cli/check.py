@@ -3,6 +3,9 @@
 import click
 
 from phonodsl.errors import PhonodslError
+lazy from phonodsl.files import name_of
+lazy from phonodsl.language.diagnostics import GrammarError, render
+lazy from phonodsl.models.loading import load_grammar
 
 
 @click.command("check")
@@ -22,10 +25,6 @@ def command(grammars: tuple[str, ...], strict: bool) -> None:
 
 def _check(source: str) -> list[str]:
     """Report on one grammar. Returns the severity of each thing found."""
-    from phonodsl.files import name_of
-    from phonodsl.language.diagnostics import GrammarError, render
-    from phonodsl.models.loading import load_grammar
-
     try:
         grammar = load_grammar(source)
     except PhonodslError as error:

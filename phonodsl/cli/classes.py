@@ -3,6 +3,9 @@
 import click
 
 from phonodsl.cli import options
+lazy from phonodsl.analysis.classes import classes
+lazy from phonodsl.cli.output import check_output, print_table
+lazy from phonodsl.models.loading import load_grammar
 
 
 @click.command("classes")
@@ -22,9 +25,5 @@ def command(
     For each SET, such as "[+son]" or "{m, n}", this gives its members and its shortest
     description. GRAMMAR may be a bare feature table.
     """
-    from phonodsl.analysis.classes import classes
-    from phonodsl.cli.output import check_output, print_table
-    from phonodsl.models.loading import load_grammar
-
     check_output(output, grammar)
     print_table(classes(load_grammar(grammar).spec, sets, tier), table_format, output)

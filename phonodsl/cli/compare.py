@@ -2,15 +2,27 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from phonodsl.cli import options
 from phonodsl.cli.options import Command
-
-if TYPE_CHECKING:
-    from phonodsl.evaluation.summary import Summary
+lazy from phonodsl.cli.output import (
+    DOCUMENTS,
+    aligned_lines,
+    check_output,
+    chosen_format,
+    print_document,
+    print_table,
+    print_text,
+    terminal_width,
+)
+lazy from phonodsl.evaluation.results import filled
+lazy from phonodsl.reporting.comparison import Comparison
+lazy from phonodsl.reporting.summary import WIDTH, Summary, narrowed
+lazy from phonodsl.tables.corpora import read_corpus
+lazy from phonodsl.tables.ratings import read_ratings
 
 _TABLES = ["statistics", "differences", "items", "worst", "constraints", "confusion"]
 _SCORES = ["wellformedness", "logprob", "maxent", "penalty", "adjusted_penalty", "perplexity"]
@@ -101,12 +113,6 @@ def print_comparison(
     train: str | None,
     **settings: Any,
 ) -> None:
-    from phonodsl.cli.output import DOCUMENTS, check_output, chosen_format, print_table
-    from phonodsl.evaluation.comparison import Comparison
-    from phonodsl.evaluation.results import filled
-    from phonodsl.tables.corpora import read_corpus
-    from phonodsl.tables.ratings import read_ratings
-
     if not (ratings or heldout or train):
         raise click.UsageError("There is nothing to test against: give --ratings or --heldout.")
     check_output(output, *models, ratings, heldout, train, settings["features"])
@@ -136,10 +142,7 @@ def print_comparison(
         click.echo(f"Wrote {', '.join(path.name for path in paths)} in {figures}.", err=True)
 
 
-def _print_summary(summary: "Summary", table_format: str, output: str | None) -> None:
-    from phonodsl.cli.output import aligned_lines, print_document, print_text, terminal_width
-    from phonodsl.evaluation.summary import WIDTH, narrowed
-
+def _print_summary(summary: Summary, table_format: str, output: str | None) -> None:
     if table_format != "table":
         parts = [
             ("" if number else title, part)

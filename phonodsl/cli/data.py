@@ -1,15 +1,20 @@
 """`phonodsl data`: list and get the known data sets, and make one corpus from another."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from phonodsl.cli import options
 from phonodsl.errors import PhonodslError
-
-if TYPE_CHECKING:
-    from phonodsl.phonology.inventory import SegmentSet
-    from phonodsl.phonology.specification import Specification
+lazy from phonodsl.analysis import extraction
+lazy from phonodsl.analysis.extraction import TIERS
+lazy from phonodsl.cli.output import check_output, print_table
+lazy from phonodsl.datasets.locate import locate_dataset
+lazy from phonodsl.datasets.registry import PUBLISHED, SHIPPED
+lazy from phonodsl.files import read_bytes, write_file
+lazy from phonodsl.models.loading import load_grammar
+lazy from phonodsl.phonology.inventory import SegmentSet
+lazy from phonodsl.phonology.specification import Specification
+lazy from phonodsl.phonology.table import Table
+lazy from phonodsl.tables.corpora import read_corpus
 
 
 @click.group("data")
@@ -24,9 +29,6 @@ def list_(table_format: str | None) -> None:
 
     Those that are not shipped are downloaded on first use.
     """
-    from phonodsl.cli.output import print_table
-    from phonodsl.datasets.registry import PUBLISHED, SHIPPED
-
     datasets = [*SHIPPED.values(), *PUBLISHED.values()]
     names = [*SHIPPED, *PUBLISHED]
     print_table(
@@ -45,10 +47,6 @@ def list_(table_format: str | None) -> None:
 @click.option("-o", "--output", metavar="FILE", help="Copy the data set here; - prints it.")
 def get(names: tuple[str, ...], output: str | None) -> None:
     """Download data sets, and print where each is and whom to cite."""
-    from phonodsl.datasets.locate import locate_dataset
-    from phonodsl.datasets.registry import PUBLISHED, SHIPPED
-    from phonodsl.files import read_bytes, write_file
-
     if output and len(names) > 1:
         raise click.UsageError("--output takes one data set at a time.")
     for name in names:
@@ -103,11 +101,6 @@ def extract(
 
     The result is a corpus: each distinct form with its total count, commonest first.
     """
-    from phonodsl.analysis import extraction
-    from phonodsl.cli.output import check_output, print_table
-    from phonodsl.phonology.table import Table
-    from phonodsl.tables.corpora import read_corpus
-
     if part and tier:
         raise click.UsageError("Give --part or --tier, not both.")
     check_output(output, corpus, features)
@@ -125,15 +118,11 @@ def extract(
     print_table(table, table_format, output)
 
 
-def _declarations(features: str) -> "Specification":
-    from phonodsl.models.loading import load_grammar
-
+def _declarations(features: str) -> Specification:
     return load_grammar(features).spec
 
 
-def _tier(name: str, declared: "Specification | None") -> "str | SegmentSet":
-    from phonodsl.analysis.extraction import TIERS
-
+def _tier(name: str, declared: Specification | None) -> str | SegmentSet:
     tiers = {tier.name: tier.members for tier in declared.tiers} if declared else {}
     if name not in tiers and name not in TIERS:
         raise PhonodslError(

@@ -6,6 +6,15 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+lazy from phonodsl.cli.output import (
+    DOCUMENTS,
+    check_output,
+    chosen_format,
+    print_document,
+    print_table,
+    print_text,
+)
+lazy from phonodsl.tables.corpora import read_words
 
 
 @click.command("diff")
@@ -49,16 +58,6 @@ def command(
     This matches their constraints however they are spelled, finds the shortest words that one
     accepts and the other rejects, and lists the words whose penalties differ most.
     """
-    from phonodsl.cli.output import (
-        DOCUMENTS,
-        check_output,
-        chosen_format,
-        print_document,
-        print_table,
-        print_text,
-    )
-    from phonodsl.tables.corpora import read_words
-
     check_output(output, a, b, words)
     listed = None if words is None else read_words(words, column=column, sheet=sheet)
     difference = phonodsl.diff(a, b, words=listed, **settings)

@@ -5,6 +5,17 @@ import click
 import phonodsl
 from phonodsl.cli import options
 from phonodsl.errors import PhonodslError, warn
+lazy from phonodsl.cli.output import (
+    aligned_lines,
+    check_output,
+    chosen_format,
+    print_table,
+    print_text,
+    terminal_width,
+)
+lazy from phonodsl.datasets.locate import names_a_file
+lazy from phonodsl.models.grammar import Grammar
+lazy from phonodsl.tables.corpora import read_words
 
 _DOCUMENTS = ("latex", "markdown", "html")
 
@@ -36,18 +47,6 @@ def command(
 
     Put each word in quotes, as in "b n ɪ k", or name one file of words.
     """
-    from phonodsl.cli.output import (
-        aligned_lines,
-        check_output,
-        chosen_format,
-        print_table,
-        print_text,
-        terminal_width,
-    )
-    from phonodsl.datasets.locate import names_a_file
-    from phonodsl.models.grammar import Grammar
-    from phonodsl.tables.corpora import read_words
-
     check_output(output, model, *words)
     grammar = phonodsl.load(model)
     if not isinstance(grammar, Grammar):

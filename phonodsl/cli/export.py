@@ -6,6 +6,9 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+lazy from phonodsl.cli.output import check_output, unless_grammar
+lazy from phonodsl.exchange.exporting import PARTS, symbols_path
+lazy from phonodsl.models.loading import load_grammar
 
 _FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "otsoft", "att")
 
@@ -44,10 +47,6 @@ def command(
     otsoft                 violations in --words, for OTSoft and maxent.ot
     att                    the automaton for OpenFst, and its .syms beside -o
     """
-    from phonodsl.cli.output import check_output, unless_grammar
-    from phonodsl.exchange.exporting import PARTS, symbols_path
-    from phonodsl.models.loading import load_grammar
-
     check_output(output, unless_grammar(grammar) if to == "phon" else grammar, words)
     loaded = load_grammar(grammar)
     corpus = phonodsl.read_corpus(words, column=column, sheet=sheet) if words else None

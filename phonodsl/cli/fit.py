@@ -6,6 +6,8 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+lazy from phonodsl.cli.output import check_output, unless_grammar
+lazy from phonodsl.models.loading import load_grammar
 
 
 @click.command("fit")
@@ -36,9 +38,6 @@ def command(
 
     The grammar's comments, order and layout are kept.
     """
-    from phonodsl.cli.output import check_output, unless_grammar
-    from phonodsl.models.loading import load_grammar
-
     check_output(output, unless_grammar(grammar), corpus)
     loaded = load_grammar(grammar)
     fitted = loaded.fit(phonodsl.read_corpus(corpus, column=column, sheet=sheet), **settings)

@@ -4,6 +4,11 @@ import os
 
 import click
 
+lazy from phonodsl.datasets.locate import shipped_grammars
+lazy from phonodsl.errors import PhonodslError
+lazy from phonodsl.files import name_of, read_text, write_file
+lazy from phonodsl.language.formatter import format_text
+
 
 @click.command("fmt")
 @click.argument("grammars", nargs=-1, required=True, metavar="GRAMMAR...")
@@ -14,11 +19,6 @@ def command(grammars: tuple[str, ...], check: bool) -> None:
     Tables are aligned and spacing is made regular. Comments and meaning stay as they are.
     With - for GRAMMAR, read standard input and print the result.
     """
-    from phonodsl.datasets.locate import shipped_grammars
-    from phonodsl.errors import PhonodslError
-    from phonodsl.files import name_of, read_text, write_file
-    from phonodsl.language.formatter import format_text
-
     faults = []
     untidy = False
     for name in grammars:

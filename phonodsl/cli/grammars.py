@@ -6,6 +6,9 @@ import click
 
 from phonodsl.cli import options
 from phonodsl.errors import PhonodslError
+lazy from phonodsl.api.library import catalogue, shipped_text
+lazy from phonodsl.cli.output import print_table
+lazy from phonodsl.files import read_bytes, write_file
 
 
 @click.command("grammars")
@@ -18,10 +21,6 @@ def command(name: str | None, output: str | None, table_format: str | None) -> N
     With a NAME, print that grammar, or with -o save a copy to edit. A name also works wherever
     a command asks for a grammar.
     """
-    from phonodsl.cli.output import print_table
-    from phonodsl.files import read_bytes, write_file
-    from phonodsl.models.library import catalogue, shipped_text
-
     if name is None:
         if output:
             raise click.UsageError("--output needs the NAME of the grammar to copy.")

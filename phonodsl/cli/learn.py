@@ -7,6 +7,9 @@ import click
 import phonodsl
 from phonodsl.cli import options
 from phonodsl.induction.settings import Settings
+lazy from phonodsl.cli.output import check_output, unless_grammar
+lazy from phonodsl.models.learning import Interrupted, learn_to_the_end
+lazy from phonodsl.models.loading import load_grammar
 
 _INTERRUPTED = 130
 
@@ -68,10 +71,6 @@ def command(
     GRAMMAR gives the features, the tiers and any constraints to start from. A feature table works
     too. Given a corpus alone, it learns over bare segments. Ctrl-C keeps the grammar so far.
     """
-    from phonodsl.cli.output import check_output, unless_grammar
-    from phonodsl.models.learning import Interrupted, learn_to_the_end
-    from phonodsl.models.loading import load_grammar
-
     check_output(output, unless_grammar(grammar), corpus)
     start = load_grammar(grammar) if corpus else None
     words = phonodsl.read_corpus(corpus or grammar, column=column, sheet=sheet)

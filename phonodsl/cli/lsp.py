@@ -2,6 +2,8 @@
 
 import click
 
+lazy from phonodsl.lsp.server import server
+
 
 @click.command("lsp")
 # Many editors add this flag when they start a server.
@@ -12,6 +14,4 @@ def command() -> None:
     An editor starts this command, and speaks the Language Server Protocol with it over standard
     input and output.
     """
-    from phonodsl.lsp.server import server
-
     server.start_io()

@@ -13,11 +13,15 @@ from typing import Any
 
 import click
 import numpy as np
+lazy from wcwidth import wcswidth
 
 from phonodsl.errors import PhonodslError
 from phonodsl.files import ending_of, write_file
 from phonodsl.phonology.table import Table
 from phonodsl.tables.writing import cell_text, render_pieces, rounded_float, write_table
+lazy from phonodsl.render.blocks import Page, block_of
+lazy from phonodsl.render.latex import page_latex
+lazy from phonodsl.render.markdown import page_markdown
 
 DOCUMENTS = ("latex", "markdown")
 
@@ -92,10 +96,6 @@ def print_document(
     tables: Iterable[tuple[str, Table]], document: str, output: str | None, note: str = ""
 ) -> None:
     """Titled tables as one of the `DOCUMENTS`."""
-    from phonodsl.exchange.blocks import Page, block_of
-    from phonodsl.exchange.latex import page_latex
-    from phonodsl.exchange.markdown import page_markdown
-
     page = Page([block_of(title, table) for title, table in tables], note=note)
     print_text(page_latex(page) if document == "latex" else page_markdown(page), output)
 
@@ -132,8 +132,6 @@ def aligned_lines(table: Table, width: int = sys.maxsize) -> Iterator[str]:
 
 
 def _aligned(name: str, cells: Any) -> list[str]:
-    from wcwidth import wcswidth
-
     cells = cells.tolist() if isinstance(cells, np.ndarray) else cells
     kinds = set(map(type, cells)) - {type(None)}
     numeric = bool not in kinds and all(issubclass(kind, Number) for kind in kinds)

@@ -7,6 +7,9 @@ import click
 
 from phonodsl.cli.run import conducted, print_results, running_options
 from phonodsl.errors import PhonodslError
+lazy from phonodsl.cli.output import print_table
+lazy from phonodsl.experiments.library import catalogue, paper_file
+lazy from phonodsl.files import read_bytes, write_file
 
 
 @click.command("replicate")
@@ -20,10 +23,6 @@ def command(
 
     PAPER is sarver2020, mayer-nelson2020 or hayes-wilson2008. With none, list them.
     """
-    from phonodsl.cli.output import print_table
-    from phonodsl.experiments.library import catalogue, paper_file
-    from phonodsl.files import read_bytes, write_file
-
     if paper is None:
         if copy or any(arguments.values()):
             raise click.UsageError("Name the PAPER to replicate.")

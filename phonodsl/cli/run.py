@@ -1,17 +1,18 @@
 """`phonodsl run`, and the options that `replicate` shares with it."""
 
 import textwrap
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from phonodsl.cli import options
 from phonodsl.cli.options import Command
-
-if TYPE_CHECKING:
-    from phonodsl.experiments.results import Results
-    from phonodsl.files import Source
-    from phonodsl.phonology.table import Table
+lazy from phonodsl.cli import output
+lazy from phonodsl.experiments.claims import VERDICT_NOTE
+lazy from phonodsl.experiments.results import SUMMARY_NOTE, Results
+lazy from phonodsl.experiments.running import Running, conduct
+lazy from phonodsl.files import Source
+lazy from phonodsl.phonology.table import Table
 
 Block = tuple[str, "Table", list[str]]
 """A title, a table and its notes."""
@@ -57,17 +58,13 @@ def command(experiment: str, table_format: str | None, **arguments: Any) -> None
     Each model of the experiment is trained on each corpus, under each frequency scheme, seed and
     fold. If it is interrupted, the same command takes up where it stopped.
     """
-    from phonodsl.experiments.results import SUMMARY_NOTE
-
     results = conducted(experiment, arguments)
     summaries: list[Block] = [(part, table, []) for part, table in results.summaries().items()]
     blocks = [*summaries, *results.published_blocks()]
     print_results(results, results.table(), blocks, [SUMMARY_NOTE], table_format)
 
 
-def conducted(experiment: "Source", arguments: dict[str, Any]) -> "Results":
-    from phonodsl.experiments.running import Running, conduct
-
+def conducted(experiment: Source, arguments: dict[str, Any]) -> Results:
     def tell(line: str) -> None:
         click.echo(_printable(line), err=True)
 
@@ -80,15 +77,13 @@ def conducted(experiment: "Source", arguments: dict[str, Any]) -> "Results":
 
 
 def print_results(
-    results: "Results",
-    table: "Table",
+    results: Results,
+    table: Table,
     blocks: list[Block],
     notes: list[str],
     table_format: str | None,
 ) -> None:
     """The table for a program, or the blocks and closing notes for a reader."""
-    from phonodsl.cli import output
-    from phonodsl.experiments.claims import VERDICT_NOTE
 
     def print_wrapped(texts: list[str]) -> None:
         width = min(_WIDTH, output.terminal_width())

@@ -6,6 +6,9 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+lazy from phonodsl.cli.output import check_output, print_table
+lazy from phonodsl.datasets.locate import names_a_file
+lazy from phonodsl.tables.corpora import read_words
 
 
 @click.command("score")
@@ -33,10 +36,6 @@ def command(
     MODEL is a grammar or a trained model. The rows keep the order and other columns of WORDS,
     which can also be one word in quotes, as in "b n ɪ k".
     """
-    from phonodsl.cli.output import check_output, print_table
-    from phonodsl.datasets.locate import names_a_file
-    from phonodsl.tables.corpora import read_words
-
     check_output(output, model, words)
     loaded = phonodsl.load(model)
     is_word = " " in words and not names_a_file(words)

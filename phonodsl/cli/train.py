@@ -7,6 +7,9 @@ import click
 from phonodsl.cli import options
 from phonodsl.models.backends.kinds import KINDS
 from phonodsl.models.backends.settings import Setting, Settings
+lazy from phonodsl.cli.output import check_output
+lazy from phonodsl.models.training import train
+lazy from phonodsl.tables.corpora import read_corpus
 
 
 class _Kinds(click.Group):
@@ -49,10 +52,6 @@ def _command_for(kind: type[Settings]) -> click.Command:
     def train_kind(
         corpus: str, output: str, column: str | None, sheet: str | None, **settings: Any
     ) -> None:
-        from phonodsl.cli.output import check_output
-        from phonodsl.models.training import train
-        from phonodsl.tables.corpora import read_corpus
-
         check_output(output, corpus, settings["features"])
         model = train(kind.kind, read_corpus(corpus, column=column, sheet=sheet), **settings)
         model.save(output)

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path, PurePosixPath
 
 from platformdirs import user_cache_path
+lazy import pooch
 
 from phonodsl.datasets.registry import PUBLISHED, Original
 from phonodsl.errors import PhonodslError
@@ -79,8 +80,6 @@ def _cached(original: Original) -> Path:
 
 
 def _download(original: Original, name: str) -> None:
-    import pooch
-
     url, path = _url(original), _cached(original)
     pooch.get_logger().setLevel("WARNING")
     downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)

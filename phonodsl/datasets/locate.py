@@ -8,6 +8,7 @@ from pathlib import Path
 from phonodsl.datasets.registry import PUBLISHED, SHIPPED
 from phonodsl.errors import PhonodslError
 from phonodsl.files import Source
+lazy from phonodsl.datasets.fetching import fetch
 
 _FILE_NAME = re.compile(r".\.(?:txt|tsv|csv|tab|xlsx?|ods|dict|gz|phon)$", re.IGNORECASE)
 
@@ -50,8 +51,6 @@ def locate_dataset(name: str, *, cite: bool = True) -> Path:
         near = get_close_matches(name, [*SHIPPED, *PUBLISHED], 2)
         raise PhonodslError(f"There is no data set '{name}'. {_advice(near)}")
 
-    from phonodsl.datasets.fetching import fetch
-
     return fetch(name, cite)
 
 
@@ -88,7 +87,7 @@ def _near_misses(name: str) -> list[str]:
     path = Path(name)
     try:
         neighbours = {file.name: str(file) for file in sorted(path.parent.iterdir())}
-    except (OSError, ValueError):
+    except OSError, ValueError:
         neighbours = {}
     # Windows and macOS hide the endings of names.
     if hidden := [file for own, file in neighbours.items() if own.startswith(f"{path.name}.")]:

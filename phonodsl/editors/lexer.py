@@ -6,6 +6,8 @@ from typing import Any
 from pygments.lexer import ExtendedRegexLexer, LexerContext, bygroups
 from pygments.token import Text, Whitespace, string_to_tokentype
 
+lazy from phonodsl.editors.highlighting import CONTEXTS, Rule
+
 
 class PhonLexer(ExtendedRegexLexer):  # type: ignore[misc]
     """Highlights `.phon` grammars.
@@ -22,8 +24,6 @@ class PhonLexer(ExtendedRegexLexer):  # type: ignore[misc]
     @classmethod
     def get_tokendefs(cls) -> dict[str, list[Any]]:
         # Pygments imports every plugin to look any language up, so the rules wait until now.
-        from phonodsl.editors.highlighting import CONTEXTS, Rule
-
         def entry(rule: Rule, state: str | None) -> tuple[Any, ...]:
             kinds = (string_to_tokentype(style.value[0]) for _, style in rule.parts)
             return rule.regex, bygroups(*kinds), *([state] if state else [])

@@ -3,7 +3,9 @@
 import keyword
 import sys
 import unicodedata
-from typing import TYPE_CHECKING
+
+lazy from IPython.core.error import UsageError
+lazy from IPython.core.interactiveshell import InteractiveShell
 
 from phonodsl.analysis.checking import check
 from phonodsl.errors import PhonodslError
@@ -11,13 +13,9 @@ from phonodsl.language import reader
 from phonodsl.language.diagnostics import render
 from phonodsl.models.grammar import Grammar
 
-if TYPE_CHECKING:
-    from IPython.core.interactiveshell import InteractiveShell
 
-
-def load_ipython_extension(shell: "InteractiveShell") -> None:
+def load_ipython_extension(shell: InteractiveShell) -> None:
     """Add `%%phon`. IPython calls this for `%load_ext phonodsl`."""
-    from IPython.core.error import UsageError
 
     def phon(line: str, cell: str) -> Grammar | None:
         """Define a grammar in the .phon language, check it and show it.

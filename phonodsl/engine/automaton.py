@@ -31,7 +31,7 @@ class Automaton:
     opening: Floats
 
     @classmethod
-    def unconstrained(cls, successor: Ints) -> "Automaton":
+    def unconstrained(cls, successor: Ints) -> Automaton:
         """An automaton that keeps track of something but counts nothing."""
         states, segments = successor.shape
         armed, triggers = np.zeros((states, 0), bool), np.zeros((0, segments + 1), bool)
@@ -50,7 +50,7 @@ class Automaton:
         own = self.owners == constraint
         return self.armed[:, own] @ self.triggers[own]
 
-    def keeping(self, constraints: Bools) -> "Automaton":
+    def keeping(self, constraints: Bools) -> Automaton:
         """The same states, counting only some of the constraints."""
         own = constraints[self.owners]
         owners = (constraints.cumsum() - 1)[self.owners[own]]
@@ -105,7 +105,8 @@ def pair_states(left: Ints, right: Ints, max_arcs: int = MAX_ARCS) -> tuple[Ints
     def follow(pairs: Ints) -> Ints:
         return left[pairs // width].astype(np.int64) * width + right[pairs % width]
 
-    reached = fresh = np.zeros(1, dtype=np.int64)
+    reached: Ints = np.zeros(1, dtype=np.int64)
+    fresh = reached
     while len(fresh):
         ahead = np.sort(follow(fresh), axis=None)
         ahead = ahead[np.concatenate([[True], ahead[1:] != ahead[:-1]])]

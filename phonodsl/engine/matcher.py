@@ -27,7 +27,7 @@ _BLOCK_BITS = 2**24
 class _Branch:
     """Alternative programs, run once or any number of times."""
 
-    options: tuple["_Program", ...]
+    options: tuple[_Program, ...]
     repeated: bool
 
 

@@ -24,7 +24,7 @@ class Estimate:
     value: float
     draws: Floats
 
-    def __sub__(self, other: "Estimate") -> "Estimate":
+    def __sub__(self, other: Estimate) -> Estimate:
         """The paired difference. Both must come from one call of `estimates`."""
         return Estimate(self.value - other.value, self.draws - other.draws)
 
@@ -46,7 +46,7 @@ def default_draws(items: int) -> int:
     return next(draws for most, draws in _DRAWS.items() if items <= most)
 
 
-def estimates(
+def estimates[Key: Hashable](
     measure: Callable[[Floats], Mapping[Key, Floats]], items: int, draws: int, seed: int
 ) -> dict[Key, Estimate]:
     """Every statistic that `measure` gives for an items × resamples array of counts."""

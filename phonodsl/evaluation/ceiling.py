@@ -31,7 +31,7 @@ def ceiling(values: Floats, variances: Floats) -> float:
     known = variances[~np.isnan(variances)]
     if 2 * len(known) <= len(values) or np.ptp(values) == 0:
         return math.nan
-    return math.sqrt(max(0, 1 - known.mean() / values.var(ddof=1)))
+    return math.sqrt(max(0, 1 - float(known.mean() / values.var(ddof=1))))
 
 
 def _are_proportions(values: Floats, n: Floats) -> bool:

@@ -24,6 +24,7 @@ from phonodsl.phonology.onsets import onsets_of, unknown_symbols
 from phonodsl.phonology.specification import Specification
 from phonodsl.phonology.syllables import vowels_of
 from phonodsl.tables.corpora import WordSource, as_corpus
+lazy from phonodsl.models.learning import learn_to_the_end
 
 ModelSource = Model | Source
 """A model, a path, a shipped grammar's name, a KIND or `learn`; text may end in `:name=value,…`."""
@@ -41,7 +42,7 @@ class Contender:
     source: str | None = None
 
     @classmethod
-    def of(cls, given: "ModelSource | Contender") -> "Contender":
+    def of(cls, given: ModelSource | Contender) -> Contender:
         """Load what is to be loaded. As everywhere, an existing file wins over a name.
 
         >>> Contender.of("ngram:order=2,smoothing=add-k").settings
@@ -114,8 +115,6 @@ def trained(
     if taken := {"corpus", "features", "grammar", "kind", "unknown"} & chosen.keys():
         raise PhonodslError(f"{given} has no setting {min(taken)!r} of its own.")
     if given == "learn":
-        from phonodsl.models.learning import learn_to_the_end
-
         start = declarations_only(grammar.spec) if grammar else _bare(train, covering, onsets)
         return learn_to_the_end(Grammar(start), train, unknown=unknown, **chosen)
     if grammar is None and "extra_segments" not in chosen:

@@ -20,6 +20,7 @@ from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.progress import progress
+lazy from phonodsl.engine.fitting import fit_weights
 
 WORST = 10
 
@@ -128,8 +129,6 @@ def _without(grammar: Grammar, at: int, train: Words | None, normalised: bool) -
     """The grammar less one constraint. Only its meaning changes, not its text."""
     others = grammar.constraints[:at] + grammar.constraints[at + 1 :]
     if train is not None and others:
-        from phonodsl.engine.fitting import fit_weights
-
         fitted = grammar.provenance
         start = np.nan_to_num(np.delete(grammar.weight_vector, at), posinf=0)
         settings = float(fitted.get("sigma2", 1)), fitted.get("normalizer", "length")

@@ -48,7 +48,7 @@ class Items:
                 subsets[f"{ALL} (group)" if name == ALL else name] = rows
         return subsets
 
-    def take(self, rows: Ints) -> "Items":
+    def take(self, rows: Ints) -> Items:
         forms, groups, sections = (
             [cells[row] for row in rows.tolist()]
             for cells in (self.forms, self.groups, self.sections)

@@ -131,7 +131,7 @@ def _note_impossible(result: Result, name: str, scores: Floats, words: Words) ->
     if len(impossible):
         result.reasons[name] = (
             f"probability 0 for {len(impossible):,} of {len(words):,} words, "
-            f'such as "{words.forms[impossible[0]]}"'
+            f'such as "{words.forms[int(impossible[0])]}"'
         )
     return bool(len(impossible))
 

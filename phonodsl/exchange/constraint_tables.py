@@ -91,7 +91,16 @@ def read_constraint_table(
             )
     tiers = [found[1] if (found := _UCLA_TIER.fullmatch(cell)) else cell for cell in cells["tier"]]
     weights = _weights(body, cells["weight"])
-    rows = map(Row, body.lines, cells["constraint"], tiers, weights, cells["name"], cells["regexp"])
+    rows = map(
+        Row,
+        body.lines,
+        cells["constraint"],
+        tiers,
+        weights,
+        cells["name"],
+        cells["regexp"],
+        strict=False,
+    )
     # Without its `regexp` column, maxent2's output still shows: no star, and the tier first.
     starless = all(cell.startswith("[") and cell.endswith("]") for cell in cells["constraint"])
     maxent2 = "regexp" in places or (

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from phonodsl.errors import PhonodslError
 from phonodsl.exchange.att import att_files
-from phonodsl.exchange.html import page_html
-from phonodsl.exchange.latex import page_latex
-from phonodsl.exchange.markdown import page_markdown
-from phonodsl.exchange.outline import outline
 from phonodsl.exchange.records import constraint_table, grammar_json, otsoft_table
 from phonodsl.exchange.ucla import ucla_files
 from phonodsl.files import Source, read_bytes, write_file
 from phonodsl.language.editing import files_read, self_contained
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import Specification
+from phonodsl.render.html import page_html
+from phonodsl.render.latex import page_latex
+from phonodsl.render.markdown import page_markdown
+from phonodsl.render.outline import outline
 from phonodsl.tables.corpora import WordSource, as_corpus
 from phonodsl.tables.writing import render_table
 

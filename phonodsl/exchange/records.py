@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from phonodsl.engine.matcher import Matcher
-from phonodsl.exchange.outline import is_named, without_tier
 from phonodsl.exchange.projections import DEFAULT_TIER
 from phonodsl.language.includes import LANGUAGE_VERSION
 from phonodsl.language.spelling import spell_number
@@ -15,6 +14,7 @@ from phonodsl.phonology.patterns import Chain, Choice, OneOf, Pattern, Repeat
 from phonodsl.phonology.specification import Constraint, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
+from phonodsl.render.outline import is_named, without_tier
 from phonodsl.tables.writing import render_table
 
 _OTSOFT_INPUT = "word"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from phonodsl.experiments.keys import Keys
+from phonodsl.experiments.toml_table import TomlTable
 
 Selection = Mapping[str, Sequence[Any]]
 """For some columns of the results, the values that a row may have."""
@@ -61,13 +61,13 @@ class Plot:
     across: str | None = None
 
 
-def read_claims(file: Keys) -> list[Claim]:
+def read_claims(file: TomlTable) -> list[Claim]:
     claims = []
     for number, given in enumerate(file.several("published", dict), 1):
         block = file.within(f"published {number}", given)
         common = {key: value for key, value in given.items() if key != "figures"}
         for own in block.several("figures", dict) or [{}]:
-            keys = Keys(common | own, block.place)
+            keys = TomlTable(common | own, block.place)
             source, note = (keys.one(name, str, default="") for name in ("source", "note"))
             statistics = keys.several("statistic", str) or keys.needed("statistic", str)
             figure = keys.one("figure", str, default=", ".join(statistics))
@@ -78,7 +78,7 @@ def read_claims(file: Keys) -> list[Claim]:
     return claims
 
 
-def read_plots(file: Keys) -> list[Plot]:
+def read_plots(file: TomlTable) -> list[Plot]:
     plots = []
     for number, given in enumerate(file.several("plots", dict), 1):
         keys = file.within(f"plot {number}", given)
@@ -90,7 +90,7 @@ def read_plots(file: Keys) -> list[Plot]:
     return plots
 
 
-def _selection(keys: Keys, others: Sequence[str]) -> Selection:
+def _selection(keys: TomlTable, others: Sequence[str]) -> Selection:
     return {
         name: keys.several(name, str, float, bool) for name in keys.values if name not in others
     }

@@ -15,8 +15,8 @@ from phonodsl.evaluation.items import items_of
 from phonodsl.evaluation.study import Options
 from phonodsl.experiments.claims import Claim, Plot, read_claims, read_plots
 from phonodsl.experiments.inputs import Inputs, declared, fingerprint
-from phonodsl.experiments.keys import Keys
-from phonodsl.experiments.trial import Cosine, Trial
+from phonodsl.experiments.single_run import Cosine, SingleRun
+from phonodsl.experiments.toml_table import TomlTable
 from phonodsl.files import Source, name_of, read_text
 from phonodsl.induction.settings import Settings as LearningSettings
 from phonodsl.language.reader import parse_set
@@ -43,7 +43,7 @@ class Run:
     part: str
     model: str
     varied: Mapping[str, Any]
-    trial: Trial
+    trial: SingleRun
     key: str
 
     def __str__(self) -> str:
@@ -74,19 +74,23 @@ def read_experiment(source: Source | Mapping[str, Any]) -> Experiment:
     ['ngram, cmu-onsets, seed 0, fold 3', 'ngram, cmu-onsets, seed 1, fold 1']
     """
     if isinstance(source, Mapping):
-        name, keys, inputs = "experiment", Keys(source, "The experiment"), Inputs(Path())
+        name, keys, inputs = "experiment", TomlTable(source, "The experiment"), Inputs(Path())
     else:
         name = "experiment" if os.fspath(source) == "-" else Path(source).stem
-        keys, inputs = Keys(read_toml(source), name_of(source)), Inputs(Path(source).parent)
+        keys, inputs = TomlTable(read_toml(source), name_of(source)), Inputs(Path(source).parent)
     keys.only((*_OF_FILES, *_OF_PARTS))
     claims, plots = read_claims(keys), read_plots(keys)
     common = {key: value for key, value in keys.values.items() if key in _OF_PARTS}
     parts = keys.within("parts", keys.one("parts", dict) or {"": {}})
     runs: list[Run] = []
     for part in parts.values:
-        own = keys.within(f"part {part}", parts.one(part, dict)) if part else Keys({}, keys.place)
+        own = (
+            keys.within(f"part {part}", parts.one(part, dict))
+            if part
+            else TomlTable({}, keys.place)
+        )
         own.only(_OF_PARTS)
-        for run in _runs(part, Keys({**common, **own.values}, own.place), inputs):
+        for run in _runs(part, TomlTable({**common, **own.values}, own.place), inputs):
             runs.append(run)
             _check_size(len(runs), keys)
     title = keys.one("title", str, default=name)
@@ -103,7 +107,7 @@ def read_toml(source: Source) -> dict[str, Any]:
         raise PhonodslError(f"{name_of(source)} is not valid TOML: {error}.{hint}") from None
 
 
-def _runs(part: str, keys: Keys, inputs: Inputs) -> Iterator[Run]:
+def _runs(part: str, keys: TomlTable, inputs: Inputs) -> Iterator[Run]:
     corpora = [inputs.corpus(keys, each) for each in keys.several("corpora", str, dict)]
     ratings = [inputs.ratings(keys, each) for each in keys.several("ratings", str, dict)]
     _check_names(keys, corpora)
@@ -140,12 +144,12 @@ def _runs(part: str, keys: Keys, inputs: Inputs) -> Iterator[Run]:
         for varied, variant in _variants(own, contender):
             for corpus, frequency, seed, fold in product(*factors):
                 chosen = (frequency, seed, fold, fold and folds, options, cosines)
-                trial = Trial(variant, corpus, features, ratings, heldout, *chosen)
+                trial = SingleRun(variant, corpus, features, ratings, heldout, *chosen)
                 data = [identity, variant.settings, prints.get(id(corpus)), tests]
                 yield Run(part, name, varied, trial, fingerprint([*data, *chosen, trial.versions]))
 
 
-def _models(keys: Keys, inputs: Inputs) -> Iterator[tuple[str, tuple[Contender, Keys]]]:
+def _models(keys: TomlTable, inputs: Inputs) -> Iterator[tuple[str, tuple[Contender, TomlTable]]]:
     """Each model with all its settings, and the part's keys as it overrides them."""
     listed = keys.values.get("models")
     if not isinstance(listed, dict):
@@ -155,7 +159,7 @@ def _models(keys: Keys, inputs: Inputs) -> Iterator[tuple[str, tuple[Contender, 
     for name in listed:
         if name in _OF_PARTS:
             raise keys.fault(f"{name} belongs above [models], since all below it are models.")
-        given = Keys(listed, keys.place).one(name, str, dict)
+        given = TomlTable(listed, keys.place).one(name, str, dict)
         given = {"model": given} if isinstance(given, str) else given
         own = keys.within(f"model {name}", {k.replace("-", "_"): v for k, v in given.items()})
         contender = inputs.model(own, own.one("model", str, default=name))
@@ -171,13 +175,13 @@ def _models(keys: Keys, inputs: Inputs) -> Iterator[tuple[str, tuple[Contender, 
             )
         overrides = {key: settings.pop(key) for key in _OF_MODELS if key in settings}
         settings.pop("model", None)
-        own = Keys({**keys.values, **overrides}, own.place)
+        own = TomlTable({**keys.values, **overrides}, own.place)
         yield name, (replace(contender, settings=settings), own)
 
 
-def _variants(keys: Keys, contender: Contender) -> Iterator[tuple[dict[str, Any], Contender]]:
+def _variants(keys: TomlTable, contender: Contender) -> Iterator[tuple[dict[str, Any], Contender]]:
     """A setting given as a list is a factor too."""
-    settings = Keys(contender.settings, keys.place)
+    settings = TomlTable(contender.settings, keys.place)
     levels = {name: settings.several(name, str, float, bool) for name in settings.values}
     if empty := [name for name in levels if not levels[name]]:
         raise keys.fault(f"{empty[0]} lists nothing.")
@@ -208,14 +212,14 @@ def _identity(contender: Contender, inputs: Inputs) -> str:
     return inputs.checksums[contender.source or ""]
 
 
-def _features(keys: Keys, inputs: Inputs, contenders: Sequence[Contender]) -> Grammar | None:
+def _features(keys: TomlTable, inputs: Inputs, contenders: Sequence[Contender]) -> Grammar | None:
     grammars = (each.model for each in contenders if isinstance(each.model, Grammar))
     name, text = keys.one("features", str), keys.one("declare", str)
     features = inputs.features(keys, name) if name else next(grammars, None)
     return declared(keys, features, text) if text else features
 
 
-def _options(keys: Keys, ratings: Sequence[Ratings], folds: int | None) -> dict[str, Any]:
+def _options(keys: TomlTable, ratings: Sequence[Ratings], folds: int | None) -> dict[str, Any]:
     options = {name: keys.one(name, kind) for name, kind in _SCORING.items() if name in keys.values}
     options |= {name: keys.several(name, str) for name in ("good", "bad") if name in keys.values}
     with keys.blamed():
@@ -225,14 +229,14 @@ def _options(keys: Keys, ratings: Sequence[Ratings], folds: int | None) -> dict[
     return options
 
 
-def _frequencies(keys: Keys) -> Sequence[str | None]:
+def _frequencies(keys: TomlTable) -> Sequence[str | None]:
     for name in keys.several("frequencies", str):
         if name not in FREQUENCIES:
             raise keys.fault(f"there is no frequency {name!r}. Use {', '.join(FREQUENCIES)}.")
     return keys.several("frequencies", str) or [None]
 
 
-def _seeds(keys: Keys) -> Sequence[int]:
+def _seeds(keys: TomlTable) -> Sequence[int]:
     seeds = keys.several("seeds", int)
     if isinstance(keys.values.get("seeds"), int):
         if seeds[0] < 1:
@@ -243,7 +247,7 @@ def _seeds(keys: Keys) -> Sequence[int]:
         return [Options(seed=seed).seed for seed in seeds] or [0]
 
 
-def _cosines(keys: Keys, contender: Contender, features: Grammar | None) -> list[Cosine]:
+def _cosines(keys: TomlTable, contender: Contender, features: Grammar | None) -> list[Cosine]:
     listed = keys.within("cosines", keys.one("cosines", dict, default={}))
     if not listed.values or contender.model != "rnn-lm":
         return []
@@ -261,13 +265,13 @@ def _cosines(keys: Keys, contender: Contender, features: Grammar | None) -> list
     return cosines
 
 
-def _check_names(keys: Keys, corpora: Sequence[Corpus]) -> None:
+def _check_names(keys: TomlTable, corpora: Sequence[Corpus]) -> None:
     names = [each.source for each in corpora]
     if twice := [name for name in names if names.count(name) > 1]:
         raise keys.fault(f'two lists are called {twice[0]}. Give each its own name = "…".')
 
 
-def _check_size(runs: int, keys: Keys) -> None:
+def _check_size(runs: int, keys: TomlTable) -> None:
     if runs > MAX_RUNS:
         raise LimitError(
             f"{keys.place}: this makes more than the limit of {MAX_RUNS:,} runs. Use fewer seeds, "

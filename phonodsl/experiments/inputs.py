@@ -15,7 +15,7 @@ from phonodsl.datasets.locate import locate, locate_dataset, shipped_grammars
 from phonodsl.datasets.registry import PUBLISHED, SHIPPED
 from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.contenders import Contender
-from phonodsl.experiments.keys import Keys
+from phonodsl.experiments.toml_table import TomlTable
 from phonodsl.files import Source, read_bytes
 from phonodsl.language.editing import extended, self_contained
 from phonodsl.language.reader import parse
@@ -37,7 +37,7 @@ class Inputs:
     folder: Path
     checksums: dict[str, str] = field(default_factory=dict)
 
-    def corpus(self, keys: Keys, given: str | dict[str, Any]) -> Corpus:
+    def corpus(self, keys: TomlTable, given: str | dict[str, Any]) -> Corpus:
         keys = _layout(keys, given, _LAYOUT)
         column, sheet = keys.one("column", str), keys.one("sheet", str)
         path = self._path(keys, keys.needed("file", str), data=True)
@@ -45,7 +45,7 @@ class Inputs:
         groups = next((c for name, c in corpus.columns.items() if name.lower() == "group"), None)
         return _named(keys, rows_of(corpus, _in_groups(keys, groups, len(corpus))))
 
-    def ratings(self, keys: Keys, given: str | dict[str, Any]) -> Ratings:
+    def ratings(self, keys: TomlTable, given: str | dict[str, Any]) -> Ratings:
         keys = _layout(keys, given, (*_LAYOUT, "rating"))
         layout = {name: keys.one(name, str) for name in ("column", "sheet", "rating")}
         whole = read_ratings(self._path(keys, keys.needed("file", str), data=True), **layout)
@@ -58,10 +58,10 @@ class Inputs:
             None if whole.groups is None else [whole.groups[row] for row in rows],
         )
 
-    def features(self, keys: Keys, name: str) -> Grammar:
+    def features(self, keys: TomlTable, name: str) -> Grammar:
         return _portable(load_grammar(self._path(keys, name)))
 
-    def model(self, keys: Keys, text: str) -> Contender:
+    def model(self, keys: TomlTable, text: str) -> Contender:
         name = _BEFORE_SETTINGS.split(text, maxsplit=1)[0]
         if name in ("learn", *KINDS):
             with keys.blamed():
@@ -70,7 +70,7 @@ class Inputs:
         model = _portable(found.model) if isinstance(found.model, Grammar) else found.model
         return Contender(model, found.settings, name)
 
-    def _path(self, keys: Keys, name: str, *, data: bool = False) -> Source:
+    def _path(self, keys: TomlTable, name: str, *, data: bool = False) -> Source:
         """A file beside the experiment wins over a name. The current folder plays no part."""
         with keys.blamed():
             path = self._find(name, data)
@@ -94,7 +94,7 @@ class Inputs:
         return locate(path if path.suffix else name)  # This fails, with the names that come near.
 
 
-def declared(keys: Keys, features: Grammar | None, text: str) -> Grammar:
+def declared(keys: TomlTable, features: Grammar | None, text: str) -> Grammar:
     """The features, with further declarations such as a tier."""
     if features is None:
         raise keys.fault("declare adds to the features, so it needs features.")
@@ -138,17 +138,17 @@ def _portable(grammar: Grammar) -> Grammar:
     return Grammar(parse(self_contained(grammar.spec)))
 
 
-def _layout(keys: Keys, given: str | dict[str, Any], known: Sequence[str]) -> Keys:
-    keys = Keys({"file": given} if isinstance(given, str) else given, keys.place)
+def _layout(keys: TomlTable, given: str | dict[str, Any], known: Sequence[str]) -> TomlTable:
+    keys = TomlTable({"file": given} if isinstance(given, str) else given, keys.place)
     keys.only(known)
     return keys
 
 
-def _named(keys: Keys, corpus: Corpus) -> Corpus:
+def _named(keys: TomlTable, corpus: Corpus) -> Corpus:
     return replace(corpus, source=keys.one("name", str) or keys.values["file"])
 
 
-def _in_groups(keys: Keys, groups: Sequence[str] | None, size: int) -> Sequence[int]:
+def _in_groups(keys: TomlTable, groups: Sequence[str] | None, size: int) -> Sequence[int]:
     wanted = keys.several("groups", str)
     if not wanted:
         return range(size)

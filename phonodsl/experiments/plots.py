@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from phonodsl.errors import PhonodslError, PhonodslWarning, warn
-from phonodsl.evaluation import canvas, scatter
 from phonodsl.experiments.claims import Plot
 from phonodsl.experiments.results import Results, cells
-from phonodsl.experiments.trial import Assessment, Row
+from phonodsl.experiments.single_run import Assessment, Row
 from phonodsl.models.loading import load
+from phonodsl.reporting import figure_style, scatter
 
 MOST_PICTURES = 12
 MOST_CHART_ROWS = 60
@@ -34,7 +34,7 @@ def draw_plots(results: Results, folder: Path) -> Iterator[tuple[str, list[Figur
             rows = results.select(plot.rows, across=plot.across)
             if not rows:
                 raise PhonodslError("No row of the results matches it.")
-            with canvas.styled():
+            with figure_style.styled():
                 figures = _draw(plot, results, rows, folder)
         except PhonodslError as error:
             warn(f"The plot “{plot.title}” was not drawn. {error}")
@@ -61,8 +61,16 @@ def _draw(plot: Plot, results: Results, rows: Sequence[Row], folder: Path) -> li
     briefer = [name for name in factors if name != "part"]
     factors = briefer if len(cells(rows, briefer)) == len(cells(rows, factors)) else factors
     named = {_label(results, own[0], factors): own for own in cells(rows, factors).values()}
-    most = MOST_PICTURES if plot.show else len(canvas.COLOURS) if plot.across else MOST_CHART_ROWS
-    if len(named) > most or len(plot.statistics) > (1 if plot.across else len(canvas.COLOURS)):
+    most = (
+        MOST_PICTURES
+        if plot.show
+        else len(figure_style.COLOURS)
+        if plot.across
+        else MOST_CHART_ROWS
+    )
+    if len(named) > most or len(plot.statistics) > (
+        1 if plot.across else len(figure_style.COLOURS)
+    ):
         raise PhonodslError("It has too many models or statistics to show. Select fewer.")
     if plot.show:
         return [_picture(plot.show, name, own[0], folder) for name, own in named.items()]
@@ -99,12 +107,12 @@ def _picture(show: str, name: str, row: Row, folder: Path) -> Figure:
 
 def _dots(results: Results, named: dict[str, list[Row]], statistics: Sequence[str]) -> Figure:
     """A line for each model, and on it a dot for each seed and fold."""
-    names = [canvas.shortened(name, 170) for name in named]
+    names = [figure_style.shortened(name, 170) for name in named]
     groups = _legend(statistics)
-    left, legend = max(map(canvas.text_width, names)) + 12, scatter.legend_height(groups)
+    left, legend = max(map(figure_style.text_width, names)) + 12, scatter.legend_height(groups)
     height = (10 + 6 * len(statistics)) * len(names)
-    figure = canvas.blank(_WIDTH, legend + height + 40)
-    axes = canvas.panel(figure, left, legend + 34, _WIDTH - 14 - left, height)
+    figure = figure_style.blank(_WIDTH, legend + height + 40)
+    axes = figure_style.panel(figure, left, legend + 34, _WIDTH - 14 - left, height)
     for number, (statistic, (_, colour, marker)) in enumerate(groups.items()):
         shift = 0.5 * (number + 0.5) / len(statistics) - 0.25
         for line, rows in enumerate(named.values()):
@@ -126,8 +134,8 @@ def _lines(results: Results, named: dict[str, list[Row]], statistic: str, across
     places = {level: level if numeric else at for at, level in enumerate(levels)}
     groups = _legend(list(named))
     legend = scatter.legend_height(groups)
-    figure = canvas.blank(_WIDTH, legend + 210)
-    axes = canvas.panel(figure, 52, legend + 36, _WIDTH - 72, 166)
+    figure = figure_style.blank(_WIDTH, legend + 210)
+    axes = figure_style.panel(figure, 52, legend + 36, _WIDTH - 72, 166)
     for rows, (_, colour, marker) in zip(named.values(), groups.values(), strict=True):
         points = np.array([(places[row[across]], results.value(row, statistic)) for row in rows])
         x = np.unique(points[:, 0])
@@ -135,7 +143,9 @@ def _lines(results: Results, named: dict[str, list[Row]], statistic: str, across
         axes.plot(*points.T, marker, color=colour, ms=4.5, alpha=0.8, mew=0)
     if not numeric:
         width = (_WIDTH - 72) / len(levels)
-        axes.set_xticks(range(len(levels)), [canvas.shortened(str(each), width) for each in levels])
+        axes.set_xticks(
+            range(len(levels)), [figure_style.shortened(str(each), width) for each in levels]
+        )
         axes.set_xlim(-0.5, len(levels) - 0.5)
     elif all(type(level) is int for level in levels):
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
@@ -145,5 +155,5 @@ def _lines(results: Results, named: dict[str, list[Row]], statistic: str, across
 
 
 def _legend(names: Sequence[str]) -> scatter.Groups:
-    looks = zip(names, canvas.COLOURS, canvas.MARKERS, strict=False)
+    looks = zip(names, figure_style.COLOURS, figure_style.MARKERS, strict=False)
     return {name: (np.arange(0), colour, marker) for name, colour, marker in looks}

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from matplotlib.figure import Figure
 
-from phonodsl.evaluation.canvas import rendered
-from phonodsl.evaluation.report import Section, render_page
 from phonodsl.evaluation.results import filled, table_of
 from phonodsl.experiments.claims import VERDICT_NOTE
 from phonodsl.experiments.results import SUMMARY_NOTE, Results
 from phonodsl.phonology.table import Table
+from phonodsl.reporting.figure_style import rendered
+from phonodsl.reporting.report import Section, render_page
 from phonodsl.version import VERSION
 
 Plots = Sequence[tuple[str, Sequence[Figure]]]

@@ -11,8 +11,8 @@ from phonodsl.evaluation.items import ALL
 from phonodsl.evaluation.results import FIGURES, filled, table_of
 from phonodsl.experiments.claims import Claim, Selection
 from phonodsl.experiments.design import Experiment, Run
+from phonodsl.experiments.single_run import Row
 from phonodsl.experiments.store import Record
-from phonodsl.experiments.trial import Row
 from phonodsl.phonology.table import Table
 
 _EXTRAS = (

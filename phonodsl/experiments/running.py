@@ -4,7 +4,9 @@ import os
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from phonodsl.errors import PhonodslError, warn
 from phonodsl.experiments import store
@@ -16,9 +18,9 @@ from phonodsl.experiments.store import Record, Store
 from phonodsl.files import Source, write_file
 from phonodsl.phonology.table import to_frame
 from phonodsl.tables.writing import write_table
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from phonodsl.experiments.plots import draw_plots
+lazy from phonodsl.experiments.report import figure_files, report_html
+lazy from phonodsl.reporting.figure_style import save_all
 
 _MOST_FAULTS = 3
 
@@ -45,7 +47,7 @@ class Running:
             raise PhonodslError(f"Unknown format {self.figure_format!r}: choose pdf, svg or png.")
 
 
-def run(experiment: Source | Mapping[str, Any], **options: Any) -> "pd.DataFrame":
+def run(experiment: Source | Mapping[str, Any], **options: Any) -> pd.DataFrame:
     """Run an experiment file, or a mapping of the same shape, and return its tidy table.
 
     `options` are the fields of `Running`. See docs/experiments.md.
@@ -59,7 +61,7 @@ def run(experiment: Source | Mapping[str, Any], **options: Any) -> "pd.DataFrame
     return to_frame(conduct(experiment, Running(**options)).table())
 
 
-def replicate(paper: str, **options: Any) -> "pd.DataFrame":
+def replicate(paper: str, **options: Any) -> pd.DataFrame:
     """Run a shipped experiment, and return each published figure beside ours.
 
     `replicate("sarver2020", jobs=2)` takes minutes, so docs/replications.md has the results.
@@ -116,10 +118,6 @@ def _warnings(experiment: Experiment, records: Mapping[str, Record]) -> list[str
 
 
 def _write(results: Results, kept: Store, warnings: list[str], options: Running) -> None:
-    from phonodsl.evaluation.canvas import save_all
-    from phonodsl.experiments.plots import draw_plots
-    from phonodsl.experiments.report import figure_files, report_html
-
     for message in warnings:
         warn(message)
     folder, written = kept.folder, [store.RESULTS]

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import BrokenExecutor, CancelledError
 
+lazy from joblib import Parallel, cpu_count, delayed
+
 from phonodsl.errors import PhonodslError
-from phonodsl.experiments.trial import Outcome, Trial, attempt
+from phonodsl.experiments.single_run import Outcome, SingleRun, attempt
 
 Attempts = Generator[tuple[str, Outcome | str]]
 Tell = Callable[[str], None]
@@ -14,16 +16,14 @@ _LOST = "A worker was stopped, perhaps for want of memory. The finished runs are
 
 
 def attempts(
-    trials: Mapping[str, Trial], jobs: int | None, scheduler: str | None, tell: Tell
+    trials: Mapping[str, SingleRun], jobs: int | None, scheduler: str | None, tell: Tell
 ) -> Attempts:
     """Each trial's key and outcome, in the order in which they finish."""
     if trials:
         yield from _on_cluster(trials, scheduler, tell) if scheduler else _on_cores(trials, jobs)
 
 
-def _on_cores(trials: Mapping[str, Trial], jobs: int | None) -> Attempts:
-    from joblib import Parallel, cpu_count, delayed
-
+def _on_cores(trials: Mapping[str, SingleRun], jobs: int | None) -> Attempts:
     jobs = min(jobs or cpu_count(), len(trials))
     # Batches would hold finished runs back, and an interruption would then lose them.
     parallel = Parallel(jobs, "loky", "generator_unordered", batch_size=1, max_nbytes=None)
@@ -33,7 +33,7 @@ def _on_cores(trials: Mapping[str, Trial], jobs: int | None) -> Attempts:
         raise PhonodslError(f"{_LOST} Try again with fewer --jobs.") from None
 
 
-def _on_cluster(trials: Mapping[str, Trial], address: str, tell: Tell) -> Attempts:
+def _on_cluster(trials: Mapping[str, SingleRun], address: str, tell: Tell) -> Attempts:
     try:
         from distributed import Client, KilledWorker, as_completed
         from distributed.comm.addressing import get_address_host_port
@@ -64,5 +64,5 @@ def _on_cluster(trials: Mapping[str, Trial], address: str, tell: Tell) -> Attemp
                 yield future.result()
         except KilledWorker:
             raise PhonodslError(f"{_LOST} Every worker needs phonodsl installed.") from None
-        except (CancelledError, OSError):
+        except CancelledError, OSError:
             raise PhonodslError(f"Lost the scheduler {address}. Finished runs are kept.") from None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from phonodsl.errors import PhonodslError
 from phonodsl.experiments.inputs import digest, fingerprint
-from phonodsl.experiments.trial import Outcome, Row
+from phonodsl.experiments.single_run import Outcome, Row
 from phonodsl.files import Source, read_bytes, write_file
 
 RESULTS, PUBLISHED, REPORT, FIGURES = "results.tsv", "published.tsv", "report.html", "figures"
@@ -46,7 +46,7 @@ class Store:
             whole = kept["checksum"] == _checksum(
                 key, record, read_bytes(self.folder / record.file)
             )
-        except (PhonodslError, ValueError, KeyError, TypeError, RecursionError):
+        except PhonodslError, ValueError, KeyError, TypeError, RecursionError:
             return None
         return record if whole else None
 

@@ -55,7 +55,7 @@ class Gain:
     price: float
 
     @classmethod
-    def for_corpus(cls, words: Words) -> "Gain":
+    def for_corpus(cls, words: Words) -> Gain:
         """Past 100,000 segments the price grows with the corpus.
 
         Otherwise a dictionary would buy a thousand constraints, most of them about a few

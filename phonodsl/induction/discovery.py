@@ -14,10 +14,10 @@ import numpy as np
 from phonodsl.induction.criteria import Gain
 from phonodsl.induction.draft import Draft
 from phonodsl.induction.greedy import grow
-from phonodsl.induction.scout import Scout
 from phonodsl.induction.settings import Settings
+from phonodsl.induction.state import LearnerState
 from phonodsl.induction.terms import description_lengths, list_terms
-from phonodsl.induction.workbench import Workbench
+from phonodsl.induction.tier_scoring import TierScorer
 from phonodsl.phonology.inventory import SegmentSet
 from phonodsl.phonology.specification import Specification, Tier
 from phonodsl.phonology.words import Words
@@ -38,18 +38,18 @@ def propose_tiers(spec: Specification, words: Words, settings: Settings) -> list
     """Tiers whose restrictions pay for the tier's description, and a hundredth of a nat a word."""
     criterion = Gain.for_corpus(words)
     pilot = replace(settings, method="gain", max_gram=min(settings.max_gram, 3), tolerance=0)
-    bench = Workbench(Draft.starting_from(spec, words), words, pilot, lambda done, status: None)
+    state = LearnerState(Draft.starting_from(spec, words), words, pilot, lambda done, status: None)
 
     def extend(longest: int, more: int) -> Draft:
-        most = len(bench.draft.findings) + more
-        grow(bench, range(1, longest + 1), most, bench.refit, singly=False)
-        return bench.draft
+        most = len(state.draft.findings) + more
+        grow(state, range(1, longest + 1), most, state.refit, singly=False)
+        return state.draft
 
     for tier in (None, *spec.tiers):
-        bench.open(tier, criterion)
-    bench.refit()
+        state.open(tier, criterion)
+    state.refit()
     terms = list_terms(spec.inventory, spec.inventory.everything, None, complements=False)
-    near = Scout(extend(2, _PILOT_CONSTRAINTS), words, terms, reach=2)
+    near = TierScorer(extend(2, _PILOT_CONSTRAINTS), words, terms, reach=2)
     extend(pilot.max_gram, _PILOT_CONSTRAINTS)
 
     lengths = description_lengths(terms)
@@ -59,21 +59,21 @@ def propose_tiers(spec: Specification, words: Words, settings: Settings) -> list
     names = (name for number in count(1) if (name := f"tier{number}") not in taken)
     proposed: list[Tier] = []
     while len(proposed) < MAX_PROPOSED_TIERS:
-        far = Scout(bench.draft, words, terms, reach=pilot.max_gram)
+        far = TierScorer(state.draft, words, terms, reach=pilot.max_gram)
         members, cost = _best_tier(far, near, classes, spec.inventory.segments)
         known = any(members == tier.members for tier in (*spec.tiers, *proposed))
         least = cost + _LEAST_GAIN_PER_WORD * words.counts.sum()
         if known or far.worth(members, _LOOSEST_RATIO) <= least:
             break
         proposed.append(Tier(next(names), members, grams=2))
-        bench.surveys = []
-        bench.open(proposed[-1], criterion, proposed=True)
+        state.searches = []
+        state.open(proposed[-1], criterion, proposed=True)
         extend(2, _TIER_CONSTRAINTS)
     return proposed
 
 
 def _best_tier(
-    far: Scout, near: Scout, classes: dict[SegmentSet, float], segments: tuple[str, ...]
+    far: TierScorer, near: TierScorer, classes: dict[SegmentSet, float], segments: tuple[str, ...]
 ) -> tuple[SegmentSet, float]:
     """The tier that far pairs most call for, and the length of its description.
 

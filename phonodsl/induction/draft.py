@@ -20,7 +20,7 @@ _NEGLIGIBLE = 1e-4
 
 
 @dataclass(frozen=True)
-class Finding:
+class LearnedConstraint:
     """A chosen candidate: its O, E, gain and weight when chosen, and the gain it had to pass."""
 
     candidate: Candidate
@@ -40,10 +40,10 @@ class Draft:
     automaton: Automaton
     observed: Floats
     weights: Floats
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[LearnedConstraint, ...] = ()
 
     @classmethod
-    def starting_from(cls, spec: Specification, words: Words) -> "Draft":
+    def starting_from(cls, spec: Specification, words: Words) -> Draft:
         return cls(
             spec.inventory,
             words.length_counts(),
@@ -61,7 +61,7 @@ class Draft:
     def arc_values(self) -> Floats:
         return np.exp(-self.automaton.penalties(self.weights))
 
-    def adding(self, findings: list[Finding], max_arcs: int) -> "Draft":
+    def adding(self, findings: list[LearnedConstraint], max_arcs: int) -> Draft:
         parts = [
             compile_constraint(self.inventory, each.candidate.constraint()) for each in findings
         ]
@@ -74,7 +74,7 @@ class Draft:
             findings=(*self.findings, *findings),
         )
 
-    def keeping(self, findings: Bools) -> "Draft":
+    def keeping(self, findings: Bools) -> Draft:
         kept = np.append(np.ones(self.given, dtype=bool), findings)
         return replace(
             self,
@@ -86,7 +86,7 @@ class Draft:
             ),
         )
 
-    def without_idle(self) -> "Draft":
+    def without_idle(self) -> Draft:
         """Without the findings whose weights have fallen to 0."""
         return self.keeping(self.weights[self.given :] > _NEGLIGIBLE)
 
@@ -94,7 +94,7 @@ class Draft:
         paths = Paths(self.automaton.successor, self.lengths)
         return Likelihood(self.automaton, paths, np.where(np.isinf(self.weights), HARD, 0.0))
 
-    def refitted(self, sigma2: float, tolerance: float) -> "Draft":
+    def refitted(self, sigma2: float, tolerance: float) -> Draft:
         hard = np.isinf(self.weights)
         likelihood = self.likelihood()
         weights = optimise(likelihood, self.observed, self.weights, ~hard, sigma2, tolerance)

@@ -13,7 +13,7 @@ from phonodsl.induction.draft import Draft
 from phonodsl.induction.greedy import learn_bans, learn_by_gain
 from phonodsl.induction.schedule import SCHEDULE, learn_by_accuracy
 from phonodsl.induction.settings import Settings
-from phonodsl.induction.workbench import Workbench
+from phonodsl.induction.state import LearnerState
 from phonodsl.phonology.specification import HARD, Specification
 from phonodsl.phonology.words import Words
 from phonodsl.progress import Advance, progress
@@ -36,41 +36,41 @@ def induce(spec: Specification, words: Words, settings: Settings) -> Outcome:
         draft = replace(draft, weights=np.where(bans, HARD, 0.0))
     # Threads gain nothing on arrays of this size, and their number would change the last bits.
     with threadpool_limits(1), progress("Learning", settings.max_constraints) as advance:
-        bench = Workbench(draft, words, settings, advance)
+        state = LearnerState(draft, words, settings, advance)
         try:
-            _open_tiers(bench, spec, advance)
-            _METHODS[settings.method](bench, most)
+            _open_tiers(state, spec, advance)
+            _METHODS[settings.method](state, most)
             interrupted = False
         except KeyboardInterrupt:
             interrupted = True
-    _report_limits(bench)
-    draft = bench.draft
+    _report_limits(state)
+    draft = state.draft
     return Outcome(draft.keeping(np.arange(len(draft.findings)) < most), interrupted)
 
 
-def _open_tiers(bench: Workbench, spec: Specification, advance: Advance) -> None:
-    settings = bench.settings
+def _open_tiers(state: LearnerState, spec: Specification, advance: Advance) -> None:
+    settings = state.settings
     criteria: dict[str, Criterion] = {
-        "gain": Gain.for_corpus(bench.words),
+        "gain": Gain.for_corpus(state.words),
         "oe": Accurate(SCHEDULE[0]),
         "categorical": Unbroken(settings.tolerance),
     }
     criterion = criteria[settings.method]
-    bench.open(None, criterion)
+    state.open(None, criterion)
     if settings.tiers == "none" or settings.max_gram == 1:
         return
     spec = replace(spec, tiers=tuple(tier for tier in spec.tiers if tier.members))
     for tier in spec.tiers:
-        bench.open(tier, criterion)
+        state.open(tier, criterion)
     if settings.tiers == "auto":
         advance(0, "looking for tiers")
-        for tier in propose_tiers(spec, bench.words, settings):
-            bench.open(tier, criterion, proposed=True)
+        for tier in propose_tiers(spec, state.words, settings):
+            state.open(tier, criterion, proposed=True)
 
 
-def _report_limits(bench: Workbench) -> None:
-    counts = [f"{count} on {name}" for name, count in bench.passed_over.items()]
+def _report_limits(state: LearnerState) -> None:
+    counts = [f"{count} on {name}" for name, count in state.passed_over.items()]
     notes = [f"passed over some candidates ({', '.join(counts)})"] * bool(counts)
-    notes += [f"stopped searching {', '.join(bench.closed)}"] * bool(bench.closed)
+    notes += [f"stopped searching {', '.join(state.closed)}"] * bool(state.closed)
     if notes:
         warn(f"To keep the automaton within its limit, the learner {' and '.join(notes)}.")

@@ -7,10 +7,10 @@ from itertools import combinations, product
 import numpy as np
 
 from phonodsl.errors import LimitError
+from phonodsl.induction.candidate_search import CandidateSearch
 from phonodsl.induction.criteria import Accurate
 from phonodsl.induction.projection import Candidate, Projection
-from phonodsl.induction.survey import Survey
-from phonodsl.induction.workbench import Workbench
+from phonodsl.induction.state import LearnerState
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.inventory import Inventory
 
@@ -21,37 +21,37 @@ MAX_SCHEDULE_TERMS = 4_000
 _MAJOR_FEATURE = re.compile(r"syl|son|cons$|conson", re.IGNORECASE)
 
 
-def learn_by_accuracy(bench: Workbench, most: float) -> None:
-    for survey in bench.surveys:
-        if len(survey.projection.terms) > MAX_SCHEDULE_TERMS:
+def learn_by_accuracy(state: LearnerState, most: float) -> None:
+    for search in state.searches:
+        if len(search.projection.terms) > MAX_SCHEDULE_TERMS:
             raise LimitError(
                 f"--method oe searches at most {MAX_SCHEDULE_TERMS:,} classes, and these features "
-                f"make {len(survey.projection.terms):,}. Use --method gain, or fewer features."
+                f"make {len(search.projection.terms):,}. Use --method gain, or fewer features."
             )
-    bench.refit()
-    bench.update()
+    state.refit()
+    state.update()
     for level in SCHEDULE:
-        for survey in bench.surveys:
-            survey.judge_by(Accurate(level))
-        while len(bench.draft.findings) < most and (best := _most_general(bench)):
-            survey, candidate = best
-            finding = survey.assess(candidate, bench.settings.sigma2)[1]
-            if candidate not in bench.tried and bench.add([finding]):
-                bench.refit(tolerance=0.03)
-                bench.update()
+        for search in state.searches:
+            search.judge_by(Accurate(level))
+        while len(state.draft.findings) < most and (best := _most_general(state)):
+            search, candidate = best
+            finding = search.assess(candidate, state.settings.sigma2)[1]
+            if candidate not in state.tried and state.add([finding]):
+                state.refit(tolerance=0.03)
+                state.update()
             else:  # The prior keeps a constraint's E above its O, so it can qualify again.
-                survey.discount(candidate, np.inf)
+                search.discount(candidate, np.inf)
 
 
-def _most_general(bench: Workbench) -> tuple[Survey, Candidate] | None:
+def _most_general(state: LearnerState) -> tuple[CandidateSearch, Candidate] | None:
     """Fewest positions first, then largest classes."""
-    for order in range(1, bench.settings.max_gram + 1):
+    for order in range(1, state.settings.max_gram + 1):
         floor, best = 0.0, None
-        for survey in bench.surveys:
-            if order in survey.projection.orders:
-                for allowed in _shapes(survey.projection, bench.draft.inventory, order):
-                    if found := survey.best(order, floor, allowed):
-                        floor, best = found[-1][0], (survey, found[-1][1])
+        for search in state.searches:
+            if order in search.projection.orders:
+                for allowed in _shapes(search.projection, state.draft.inventory, order):
+                    if found := search.best(order, floor, allowed):
+                        floor, best = found[-1][0], (search, found[-1][1])
         if best:
             return best
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from phonodsl.induction.draft import Finding
+from phonodsl.induction.draft import LearnedConstraint
 from phonodsl.induction.terms import Term
 from phonodsl.language.describing import describe_set, spell_bundle
 from phonodsl.language.spelling import spell_number, spell_segment
@@ -15,7 +15,10 @@ _HEADING = """\
 
 
 def statements(
-    spec: Specification, findings: Sequence[Finding], weights: Sequence[float | None], method: str
+    spec: Specification,
+    findings: Sequence[LearnedConstraint],
+    weights: Sequence[float | None],
+    method: str,
 ) -> str:
     """The new tiers that the findings use, then the findings in the order they were chosen."""
     if not findings:
@@ -36,7 +39,7 @@ def _tier(spec: Specification, tier: Tier) -> str:
     return f"tier {tier.name} = {describe_set(spec, tier.members)} grams {tier.grams}"
 
 
-def _constraint(spec: Specification, finding: Finding, weight: float | None) -> str:
+def _constraint(spec: Specification, finding: LearnedConstraint, weight: float | None) -> str:
     line = "*"
     for term in finding.candidate.terms:
         text = _term(spec, term)

@@ -9,6 +9,8 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Literal, TypeVar
 
+lazy from wcwidth import wcwidth
+
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.specification import Diagnostic
@@ -72,7 +74,7 @@ def together(errors: Sequence[Diagnostic]) -> GrammarError:
     return GrammarLimitError(errors) if limited else GrammarError(errors)
 
 
-def each(read: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def each[Item, Result](read: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Read every item, and only then raise, so that independent errors come together."""
     results = []
     failures: list[GrammarError] = []
@@ -145,8 +147,6 @@ def display_width(text: str) -> int:
     """
     if text.isascii():
         return len(text)
-    from wcwidth import wcwidth
-
     return sum(max(wcwidth(character), 0) for character in text)
 
 

@@ -12,6 +12,8 @@ from phonodsl.language.spelling import RESERVED_IN_DECLARATIONS, quote
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import EMPTY_WORD
+lazy from phonodsl.datasets.registry import PUBLISHED
+lazy from phonodsl.tables.features import read_features
 
 SIGNS = ("+", "-", "0")
 
@@ -52,9 +54,6 @@ def inline_rows(table: Node) -> list[tuple[Node, list[str]]]:
 
 def table_file(name: Node) -> Inventory:
     """The table that a `features from` line names."""
-    from phonodsl.datasets.registry import PUBLISHED
-    from phonodsl.tables.features import read_features
-
     path = named_file(name)
     if path is None:
         hint = "a path starts at this grammar's folder"

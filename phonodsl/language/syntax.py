@@ -45,8 +45,8 @@ class Node:
     source: Source
     start: int
     end: int
-    children: tuple["Node", ...] = ()
-    tokens: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
+    tokens: tuple[Node, ...] = ()
 
     @property
     def span(self) -> Span:
@@ -62,11 +62,11 @@ class Node:
         """As written, less any quotes."""
         return unquoted(self.text) if self.kind == "STRING" else self.text
 
-    def find(self, *kinds: str) -> "Node | None":
+    def find(self, *kinds: str) -> Node | None:
         """The first child of one of these kinds."""
         return next((child for child in self.children if child.kind in kinds), None)
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         """This node and all those below it, in the order of the text."""
         yield self
         for child in self.children:

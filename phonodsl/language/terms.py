@@ -50,7 +50,7 @@ class Term:
         assert isinstance(pattern, OneOf)
         return pattern.members
 
-    def uncertain(self) -> "Term":
+    def uncertain(self) -> Term:
         return replace(self, uses=tuple(replace(use, certain=False) for use in self.uses))
 
 

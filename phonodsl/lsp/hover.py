@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from lsprotocol import types
 
-from phonodsl.analysis.acceptors import Acceptor, shortest_words
+from phonodsl.analysis.diff.acceptors import Acceptor, shortest_words
 from phonodsl.engine.compiler import compile_constraint
 from phonodsl.errors import LimitError
 from phonodsl.language.describing import describe_set, spell_bundle

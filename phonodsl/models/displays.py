@@ -1,6 +1,11 @@
 """Results that show themselves in a notebook, which takes the exporters that analysis can't see."""
 
-from phonodsl.analysis import difference, tableau
+lazy from html import escape
+
+from phonodsl.analysis import tableau
+from phonodsl.analysis.diff import difference
+lazy from phonodsl.analysis.tableau_page import render_tableau
+lazy from phonodsl.render.html import tables_html
 
 
 class Tableau(tableau.Tableau):
@@ -8,8 +13,6 @@ class Tableau(tableau.Tableau):
 
     def render(self, format: str) -> str:
         """The tableau as `latex`, `markdown` or `html`."""
-        from phonodsl.exchange.tableaux import render_tableau
-
         return render_tableau(self, format)
 
     def _repr_html_(self) -> str:
@@ -20,9 +23,5 @@ class Difference(difference.Difference):
     """What `phonodsl.diff` returns."""
 
     def _repr_html_(self) -> str:
-        from html import escape
-
-        from phonodsl.exchange.html import tables_html
-
         text = " ".join([self.verdict, *self.legend])
         return f"<p>{escape(text)}</p>{tables_html(self.tables())}"

@@ -5,17 +5,18 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
-from phonodsl.analysis.drawing import ANY_PENALTY, Sampler
 from phonodsl.analysis.tableau import count_columns
 from phonodsl.engine.automaton import Automaton
 from phonodsl.engine.compiler import compile_grammar
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.language_model import LanguageModel
 from phonodsl.engine.matcher import Matcher
+from phonodsl.engine.sampler import ANY_PENALTY, Sampler
 from phonodsl.errors import LimitError, PhonodslError, warn
 from phonodsl.files import write_file
 from phonodsl.language.editing import text_for
@@ -29,11 +30,13 @@ from phonodsl.phonology.specification import HARD, Constraint, Diagnostic, Speci
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import WordSource, as_corpus
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from phonodsl.models.displays import Tableau
+lazy from phonodsl.analysis import auditing
+lazy from phonodsl.analysis.checking import check
+lazy from phonodsl.analysis.classes import classes
+lazy from phonodsl.exchange.exporting import export
+lazy from phonodsl.models.displays import Tableau
+lazy from phonodsl.models.fitting import fitted
+lazy from phonodsl.render.html import grammar_html
 
 UNFITTED_LENGTHS = range(1, 7)
 """The lengths sampled, unless others are asked for, when no corpus has said which are likely."""
@@ -61,8 +64,6 @@ class Grammar(Model):
         return self._spec.text
 
     def _repr_html_(self) -> str:
-        from phonodsl.exchange.html import grammar_html
-
         return grammar_html(self._spec)
 
     def __eq__(self, other: object) -> bool:
@@ -131,10 +132,8 @@ class Grammar(Model):
         frequency: str = "counts",
         keep_weights: bool = False,
         unknown: str = "error",
-    ) -> "Grammar":
+    ) -> Grammar:
         """A new grammar with the weights that make the corpus likeliest. See docs/maxent.md."""
-        from phonodsl.models.fitting import fitted
-
         corpus = as_corpus(corpus)
         words = encode(corpus, self.inventory, unknown).for_training(frequency)
         return Grammar(
@@ -154,19 +153,15 @@ class Grammar(Model):
 
     def export(self, to: str, **options: Any) -> str:
         """The grammar in another format, such as `latex` or `ucla`."""
-        from phonodsl.exchange.exporting import export
-
         return export(self._spec, to, **options)
 
     def check(self) -> list[Diagnostic]:
         """Warnings, and the examples that fail (errors) or are skipped (notes)."""
-        from phonodsl.analysis.checking import check
-
         return check(self._spec)
 
     def explain(
         self, words: WordSource, *, reading: str | None = None, unknown: str = "error"
-    ) -> "Tableau":
+    ) -> Tableau:
         """The tableau for these words, with the place of each violation.
 
         >>> import phonodsl
@@ -174,13 +169,11 @@ class Grammar(Model):
         # a p p #  penalty 2, maxent 0.135
             ^^^    +2  *p p
         """
-        from phonodsl.models.displays import Tableau
-
         weights = self.weight_vector if self._is_maxent(reading) else None
         encoded = encode(as_corpus(words, counts=False), self.inventory, unknown)
         return Tableau.of(encoded, self.constraints, self.matcher, weights)
 
-    def audit(self, corpus: WordSource, **options: Any) -> "pd.DataFrame":
+    def audit(self, corpus: WordSource, **options: Any) -> pd.DataFrame:
         """Observed and expected violations of each constraint. `audit_table` has the options."""
         return to_frame(self.audit_table(corpus, **options))
 
@@ -197,8 +190,6 @@ class Grammar(Model):
 
         With `exceptions`, it lists the violating words.
         """
-        from phonodsl.analysis import auditing
-
         texts = [pattern] if isinstance(pattern, str) else pattern
         trials = [parse_constraint(self._spec, text) for text in texts]
         if not trials and not self.constraints:
@@ -208,21 +199,17 @@ class Grammar(Model):
             return auditing.exceptions(self.inventory, trials or self.constraints, words)
         return auditing.audit(self._spec, words, trials)
 
-    def classes(self, *sets: str, tier: str | None = None) -> "pd.DataFrame":
+    def classes(self, *sets: str, tier: str | None = None) -> pd.DataFrame:
         """The natural classes, or the members and shortest description of each of `sets`.
 
         >>> import phonodsl
         >>> phonodsl.load("english-onsets").classes("{M, N, NG}").description[0]
         '[+nasal]'
         """
-        from phonodsl.analysis.classes import classes
-
         return to_frame(classes(self._spec, sets, tier))
 
-    def violations(self, words: WordSource, *, unknown: str = "error") -> "pd.DataFrame":
+    def violations(self, words: WordSource, *, unknown: str = "error") -> pd.DataFrame:
         """Violation counts, with a row for each word and a column for each constraint."""
-        import pandas as pd
-
         encoded = encode(as_corpus(words, counts=False), self.inventory, unknown)
         forms = pd.Index(encoded.forms, name="form")
         return pd.DataFrame(self.matcher.counts(encoded), forms, list(self.weights))
@@ -245,7 +232,7 @@ class Grammar(Model):
         check_reading(reading)
         return (reading or self.kind) == "maxent"
 
-    def read_categorically(self) -> "Grammar":
+    def read_categorically(self) -> Grammar:
         """With its weights and fit set aside. Only its meaning changes, not its text."""
         bare = tuple(replace(each, weight=None) for each in self.constraints)
         return Grammar(replace(self._spec, constraints=bare, lengths={}, fitted={}))

@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from phonodsl.errors import PhonodslError, UnknownSegmentError
 from phonodsl.phonology.arrays import Ints
@@ -15,9 +17,6 @@ from phonodsl.phonology.syllables import vowels_of
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import WordSource, as_corpus
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ class Model(ABC):
                 f"{error}\nThe model knows no vowels. To score just the onsets, use --onsets."
             ) from None
 
-    def score(self, words: WordSource, *, unknown: str = "error", **options: Any) -> "pd.DataFrame":
+    def score(self, words: WordSource, *, unknown: str = "error", **options: Any) -> pd.DataFrame:
         """One row for each word, in order, with the input's other columns kept.
 
         `options` are the fields of `Scoring`. With `unknown="skip"`, words with a segment that

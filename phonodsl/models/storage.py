@@ -8,9 +8,11 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from numpy.typing import NDArray
+lazy from safetensors import SafetensorError
+lazy from safetensors.numpy import load, save
 
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import MAX_FILE_BYTES, write_file
@@ -18,18 +20,14 @@ from phonodsl.models.model import Model
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.version import VERSION
-
-if TYPE_CHECKING:
-    from phonodsl.models.backends.backend import Backend
+lazy from phonodsl.models.backends.backend import Backend, Origin, implementation_of, settings_of
 
 FORMAT = 1
 # safetensors writes metadata in no fixed order, so one key holds it all and the bytes repeat.
 _KEY = "phonodsl"
 
 
-def write_model(model: "Backend[Any]", path: str | PathLike[str]) -> None:
-    from safetensors.numpy import save
-
+def write_model(model: Backend[Any], path: str | PathLike[str]) -> None:
     inventory = model.inventory
     description = {
         "format": FORMAT,
@@ -57,9 +55,6 @@ def write_model(model: "Backend[Any]", path: str | PathLike[str]) -> None:
 
 def read_model(data: bytes, source: str) -> Model:
     """The model in a file's bytes. `source` names the file in messages."""
-    from safetensors import SafetensorError
-    from safetensors.numpy import load
-
     try:
         description = _description(data, source)
         arrays = load(data)
@@ -70,7 +65,7 @@ def read_model(data: bytes, source: str) -> Model:
         reason = str(error) if type(error) is ValueError else "its header is cut short or garbled"
     except SafetensorError:
         reason = "its arrays are cut short or garbled"
-    except (KeyError, TypeError, AttributeError, RecursionError):
+    except KeyError, TypeError, AttributeError, RecursionError:
         reason = "its description is incomplete or garbled"
     raise PhonodslError(
         f"{source} is a damaged model file: {reason}. Copy it again, or train the model again."
@@ -98,8 +93,6 @@ def _checksum(description: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
 
 
 def _build(description: dict[str, Any], arrays: dict[str, NDArray[Any]], source: str) -> Model:
-    from phonodsl.models.backends.backend import Origin, implementation_of, settings_of
-
     try:
         kind = settings_of(description["kind"])
         settings = kind(**kind.checked(description["settings"]))

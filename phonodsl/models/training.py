@@ -3,7 +3,7 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -19,9 +19,8 @@ from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.tables.corpora import WordSource, as_corpus
 from phonodsl.version import VERSION
-
-if TYPE_CHECKING:
-    from phonodsl.models.grammar import Grammar
+lazy from phonodsl.models.grammar import Grammar
+lazy from phonodsl.models.loading import load_grammar
 
 __all__ = ["KINDS", "train"]
 
@@ -32,7 +31,7 @@ def train(
     kind: str,
     corpus: WordSource,
     *,
-    features: "Grammar | Inventory | Source | None" = None,
+    features: Grammar | Inventory | Source | None = None,
     frequency: str | None = None,
     seed: int = 0,
     unknown: str = "error",
@@ -72,7 +71,7 @@ def train(
     return implementation(inventory, chosen, origin, arrays)
 
 
-def _inventory_of(features: "Grammar | Inventory | Source") -> Inventory:
+def _inventory_of(features: Grammar | Inventory | Source) -> Inventory:
     if isinstance(features, Inventory):
         return features
     if not isinstance(features, Model | str | PathLike):
@@ -80,8 +79,6 @@ def _inventory_of(features: "Grammar | Inventory | Source") -> Inventory:
             "features must be a grammar, an inventory, or the path or name of a grammar or "
             f"feature table, not {features!r:.40}."
         )
-    from phonodsl.models.loading import load_grammar
-
     return load_grammar(features).inventory
 
 

@@ -172,7 +172,7 @@ def _encode_batch(
     lookup = inventory.codes | {"\n": _END}
     codes = np.fromiter(map(lookup.get, symbols, repeat(_UNKNOWN)), np.int32, len(symbols))
     if inventory.aliases and not inventory.aliases.keys().isdisjoint(symbols):
-        symbols = list(map(inventory.aliases.get, symbols, symbols))
+        symbols = list(map(inventory.aliases.get, symbols, symbols, strict=False))
     elif spaced:
         return list(forms), codes
     return [form.strip(" ") or EMPTY_WORD for form in " ".join(symbols).split("\n")[:-1]], codes

@@ -25,21 +25,21 @@ class Boundary:
 class Chain:
     """Parts one after the other. With no parts it matches the empty string."""
 
-    parts: tuple["Pattern", ...]
+    parts: tuple[Pattern, ...]
 
 
 @dataclass(frozen=True)
 class Choice:
     """Any of the options. With no options it matches nothing."""
 
-    options: tuple["Pattern", ...]
+    options: tuple[Pattern, ...]
 
 
 @dataclass(frozen=True)
 class Repeat:
     """The body zero or more times."""
 
-    body: "Pattern"
+    body: Pattern
 
 
 Pattern = OneOf | Boundary | Chain | Choice | Repeat

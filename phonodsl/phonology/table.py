@@ -1,19 +1,15 @@
 """Results as named columns. Commands print these directly, so that they need not load pandas."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy import pandas as pd
 
 Table = dict[str, Sequence[Any] | NDArray[Any]]
 """Columns of equal length, in order. None is a missing cell."""
 
 
-def to_frame(table: Table) -> "pd.DataFrame":
+def to_frame(table: Table) -> pd.DataFrame:
     """The table as the Python API returns it."""
-    import pandas as pd
-
     return pd.DataFrame(table)

@@ -28,7 +28,7 @@ class Words:
     rows: Ints
 
     @classmethod
-    def from_codes(cls, codes: Ints, lengths: Ints, segments: Sequence[str]) -> "Words":
+    def from_codes(cls, codes: Ints, lengths: Ints, segments: Sequence[str]) -> Words:
         """Words that the program made up, each counted once."""
         spelled = np.array(segments, dtype=object)[codes].tolist()
         edges = pairwise([0, *np.cumsum(lengths).tolist()])
@@ -47,7 +47,7 @@ class Words:
         """The summed counts of the words of each length, from 0 up."""
         return totals(self.lengths, self.counts)
 
-    def take(self, chosen: Ints) -> "Words":
+    def take(self, chosen: Ints) -> Words:
         """The words at these positions."""
         lengths = self.lengths[chosen]
         shifts = self.starts[chosen] - (np.cumsum(lengths) - lengths)
@@ -55,7 +55,7 @@ class Words:
         forms = [self.forms[position] for position in chosen.tolist()]
         return Words(forms, codes, lengths, self.counts[chosen], self.rows[chosen])
 
-    def for_training(self, frequency: str = "counts") -> "Words":
+    def for_training(self, frequency: str = "counts") -> Words:
         """Each form once, in sorted order, counted by the frequency scheme.
 
         Sorting makes a trained model independent of the order of the corpus's lines. A form whose

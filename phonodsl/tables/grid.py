@@ -7,6 +7,7 @@ from itertools import accumulate, compress, repeat
 
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import decode
+lazy from phonodsl.tables.workbooks import sheet_columns
 
 MAX_ROWS = 5_000_000
 MAX_LINE_CHARACTERS = 1_000_000
@@ -49,11 +50,11 @@ class Grid:
         """Each row's line number and cells."""
         return zip(self.lines, map(list, zip(*self.columns, strict=True)), strict=True)
 
-    def below(self, row: int) -> "Grid":
+    def below(self, row: int) -> Grid:
         """The rows after this one."""
         return self.take(slice(row + 1, None))
 
-    def take(self, rows: slice) -> "Grid":
+    def take(self, rows: slice) -> Grid:
         columns = [column[rows] for column in self.columns]
         return Grid(self.source, columns, self.lines[rows], self.widths[rows], self.delimiter)
 
@@ -68,8 +69,6 @@ def parse_grid(data: bytes, name: str, sheet: str | None = None) -> Grid:
     [(1, ['form', 'count']), (3, ['a; b', '2,5'])]
     """
     if is_workbook(data):
-        from phonodsl.tables.workbooks import sheet_columns
-
         columns = sheet_columns(data, name, sheet)
         height = len(columns[0]) if columns else 0
         return _trimmed(Grid(name, columns, range(1, height + 1), [len(columns)] * height))

@@ -113,7 +113,7 @@ def _values(body: Grid, cells: list[str]) -> Floats:
     if len(missing):
         warn(
             f"{body.source}: left out {len(missing):,} of {len(values):,} rows, whose rating is "
-            f"missing. The first is on line {body.lines[missing[0]]}."
+            f"missing. The first is on line {body.lines[int(missing[0])]}."
         )
     return values
 

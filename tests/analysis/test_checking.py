@@ -60,7 +60,7 @@ def test_redundancy_against_enumeration(seed):
     messages = [each.message for each in grammar.check() if each not in grammar.spec.warnings]
     assert expected
     assert len(messages) == len(expected)
-    assert all(map(str.startswith, messages, expected))
+    assert all(map(str.startswith, messages, expected, strict=False))
 
 
 def test_a_constraint_past_the_automaton_limit():

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import phonodsl
-from phonodsl.exchange.html import tables_html
 from phonodsl.language.spelling import quote
+from phonodsl.render.html import tables_html
 
 pytestmark = pytest.mark.filterwarnings("ignore::phonodsl.PhonodslWarning")
 

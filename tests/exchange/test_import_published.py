@@ -76,7 +76,7 @@ def test_ucla_grammar_against_a_direct_count(reference, tmp_path):
         seen = ["#", *(s for s in word if "default" in tier or fits(s, "+syllabic")), "#"]
         matrices = re.findall(r"\[(.*?)\]", constraint)
         starts = range(len(seen) - len(matrices) + 1)
-        return sum(all(map(fits, seen[start:], matrices)) for start in starts)
+        return sum(all(map(fits, seen[start:], matrices, strict=False)) for start in starts)
 
     expected = [sum(float(w) * count(word, c, tier) for c, tier, w in rows) for word in words]
     grammar = phonodsl.import_grammar(file, tmp_path / "Features.txt")

@@ -48,4 +48,4 @@ def project(tmp_path, monkeypatch):
 @pytest.fixture
 def no_plots(monkeypatch):
     """Drawing takes longer than all the rest."""
-    monkeypatch.setattr("phonodsl.experiments.plots.draw_plots", lambda results, folder: [])
+    monkeypatch.setattr("phonodsl.experiments.running.draw_plots", lambda results, folder: [])

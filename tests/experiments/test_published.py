@@ -109,7 +109,7 @@ def test_every_shipped_figure_and_plot_finds_its_rows(paper, request, tmp_path, 
     monkeypatch.setattr("phonodsl.experiments.plots._picture", lambda *_: None)
     drawn = []
     monkeypatch.setattr(
-        "phonodsl.experiments.report.report_html", lambda _, plots, __: drawn.extend(plots) or ""
+        "phonodsl.experiments.running.report_html", lambda _, plots, __: drawn.extend(plots) or ""
     )
     results = conduct(design, Running(jobs=1))
     assert len(drawn) == len(design["plots"])

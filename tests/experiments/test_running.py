@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import phonodsl
-from phonodsl.experiments import trial
+from phonodsl.experiments import single_run
 from phonodsl.experiments.design import read_experiment
 from phonodsl.models import learning
 
@@ -137,7 +137,7 @@ def test_a_retrained_model_file_or_another_version_is_not_reused(project, monkey
         model = phonodsl.train("ngram", project.folder / "words.tsv", order=order)
         model.save(project.folder / "given.model")
         assert fresh_runs(path) == ["given.model"]
-    monkeypatch.setattr(trial, "VERSION", "99")
+    monkeypatch.setattr(single_run, "VERSION", "99")
     assert fresh_runs(path) == ["given.model"]
 
 
@@ -190,14 +190,14 @@ def test_a_trial_needs_none_of_the_users_files(project):
     runs = read_experiment(project('models = ["mine.phon", "learn"]')).runs
     shutil.rmtree(project.folder)
     for each in runs:
-        outcome = trial.attempt(each.key, each.trial, True)[1]
+        outcome = single_run.attempt(each.key, each.trial, True)[1]
         assert phonodsl.parse(outcome.model.decode()).kind == "maxent"
 
 
 def test_a_worker_with_another_version_refuses(project, monkeypatch):
     (only,) = read_experiment(project('models = "ngram"')).runs
-    monkeypatch.setattr(trial, "VERSION", "99")
-    assert "A worker has phonodsl 99" in trial.attempt(only.key, only.trial, True)[1]
+    monkeypatch.setattr(single_run, "VERSION", "99")
+    assert "A worker has phonodsl 99" in single_run.attempt(only.key, only.trial, True)[1]
 
 
 def test_a_malformed_scheduler_address(project, run):

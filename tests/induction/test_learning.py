@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import phonodsl
-from phonodsl.induction import workbench
+from phonodsl.induction import state
 
 DECLARATIONS = """
 inventory p t b d s ʃ m n a i u
@@ -101,7 +101,7 @@ def test_tiers_none_leaves_declared_tiers_alone():
 
 
 def test_passes_over_candidates_that_would_pass_the_limit(monkeypatch):
-    monkeypatch.setattr(workbench, "MAX_LEARNED_ARCS", 60)
+    monkeypatch.setattr(state, "MAX_LEARNED_ARCS", 60)
     with pytest.warns(phonodsl.PhonodslWarning, match="passed over"):
         learned = phonodsl.learn(BARE, language(BANS)[1])
     assert "*[+syllabic][+syllabic]" in sources(learned)
@@ -146,14 +146,14 @@ def test_weights_are_the_ones_that_fit_gives():
 
 
 def test_ctrl_c_keeps_the_grammar_so_far(run, tmp_path, monkeypatch):
-    refit = workbench.Workbench.refit
+    refit = state.LearnerState.refit
 
-    def interrupted(bench, **options):
-        if len(bench.draft.findings) == 2:
+    def interrupted(state, **options):
+        if len(state.draft.findings) == 2:
             raise KeyboardInterrupt
-        refit(bench, **options)
+        refit(state, **options)
 
-    monkeypatch.setattr(workbench.Workbench, "refit", interrupted)
+    monkeypatch.setattr(state.LearnerState, "refit", interrupted)
     words = language(BANS)[1]
     with pytest.warns(phonodsl.PhonodslWarning, match="interrupted"):
         partial = phonodsl.learn(BARE, words)

@@ -128,7 +128,11 @@ def test_the_command_does_not_replace_its_corpus(run, tmp_path):
 def test_all_else_works_without_torch_and_scoring_needs_no_scikit_learn(tmp_path):
     script = """
 import sys
-sys.modules.update(torch=None, sklearn=None)
+class Uninstalled:
+    def find_spec(self, name, *_):
+        if name in ("torch", "sklearn"):
+            raise ModuleNotFoundError(name=name)
+sys.meta_path.insert(0, Uninstalled())
 import phonodsl
 for kind in ("gross", "ngram", "positional", "density", "svm", "rnn-classifier", "rnn-lm"):
     try:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from importlib import import_module
 from os import PathLike
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,11 +22,11 @@ from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.progress import progress
+lazy from phonodsl.models.storage import write_model
 
 _WORDS_AT_ONCE = 5000
 
 Arrays = dict[str, NDArray[Any]]
-S = TypeVar("S", bound=Settings)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Backend(Model, Generic[S]):
+class Backend[S: Settings](Model):
     """A trained model. These four fields are all that its file holds.
 
     A kind implements `learn`, `check` and `_predict`, and derives whatever else it needs from
@@ -80,7 +80,7 @@ class Backend(Model, Generic[S]):
         with progress("Scoring", len(words)) as advance:
             for batch in batches:
                 parts.append(self._predict(words.take(batch)))
-                advance(batch[-1], f"{batch[-1] + 1:,} words")
+                advance(int(batch[-1]), f"{batch[-1] + 1:,} words")
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     @property
@@ -111,8 +111,6 @@ class Backend(Model, Generic[S]):
             ) from None
 
     def save(self, path: str | PathLike[str]) -> None:
-        from phonodsl.models.storage import write_model
-
         write_model(self, path)
 
     def __repr__(self) -> str:
@@ -132,7 +130,7 @@ class Backend(Model, Generic[S]):
         return array
 
 
-class LexiconBackend(Backend[S]):
+class LexiconBackend[S: Settings](Backend[S]):
     """A kind that keeps its training words, because counting them again costs next to nothing."""
 
     @classmethod

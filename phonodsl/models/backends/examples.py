@@ -8,7 +8,7 @@ from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.models.backends.kinds import ClassifierSettings
 from phonodsl.models.backends.runs import offsets, owners
 from phonodsl.models.backends.trie import Trie
-from phonodsl.phonology.arrays import Bools, Ints
+from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.words import Words
 
 MAX_WINDOWS = 8_000_000
@@ -42,7 +42,8 @@ def examples(words: Words, segments: int, settings: ClassifierSettings, seed: in
             "A classifier needs unattested strings to learn from, but the corpus has every string "
             "of its segments that was tried. Give features that list the language's other segments."
         )
-    positive, negative = words.counts, np.ones(total - len(words))
+    positive: Floats = words.counts
+    negative: Floats = np.ones(total - len(words))
     if settings.balance:
         positive, negative = (side * total / 2 / side.sum() for side in (positive, negative))
     weights, rows = np.concatenate([positive, negative]), np.arange(total)

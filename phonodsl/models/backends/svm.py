@@ -9,6 +9,11 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import minimize
+lazy from scipy.sparse import csr_matrix
+lazy from scipy.sparse.linalg import LinearOperator, aslinearoperator
+lazy from sklearn.svm import SVC
+lazy from threadpoolctl import threadpool_limits
 
 from phonodsl.errors import LimitError, warn
 from phonodsl.models.backends.backend import Arrays, Backend, feature_vectors
@@ -30,9 +35,6 @@ class LinearSVM(Backend[SVMSettings]):
 
     @classmethod
     def learn(cls, words: Words, inventory: Inventory, settings: SVMSettings, seed: int) -> Arrays:
-        from scipy.sparse import csr_matrix
-        from scipy.sparse.linalg import aslinearoperator
-
         segments = len(inventory.segments)
         values = _feature_values(inventory) if settings.inputs == "features" else None
         data = examples(words, segments, settings, seed)
@@ -75,9 +77,6 @@ def _fit(
     liblinear itself needs the counts spelled out, and a word has thousands of feature trigrams.
     Here `counts` is an operator that need only multiply. The search counts w in `units`.
     """
-    from scipy.optimize import minimize
-    from threadpoolctl import threadpool_limits
-
     signs, costs = np.where(data.attested, 1.0, -1.0), cost * data.strings.counts
     scales = np.append(np.broadcast_to(units, counts.shape[1]), 1.0)
 
@@ -106,8 +105,6 @@ def _fit(
 
 def _fit_hinge(counts: Any, data: Examples, cost: float) -> tuple[Floats, float]:
     """The solver that the thesis used. A weight stands for that many copies of an example."""
-    from sklearn.svm import SVC
-
     if len(data.strings) > MAX_HINGE_EXAMPLES:
         raise LimitError(
             f"The hinge loss takes up to {MAX_HINGE_EXAMPLES:,} examples, and there are "
@@ -131,7 +128,6 @@ def _feature_values(inventory: Inventory) -> Floats:
 
 def _feature_operator(values: Floats, window: int, seen: Ints) -> Any:
     """The linear map from weights of feature n-grams to weights of the `seen` segment n-grams."""
-    from scipy.sparse.linalg import LinearOperator
 
     def forwards(weights: Floats) -> Floats:
         return _on_every_axis(values, weights, window)[seen]

@@ -1,10 +1,11 @@
 """A recurrent language model over segments (Mayer & Nelson 2020)."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import torch
+lazy import pandas as pd
 
 from phonodsl.errors import PhonodslError
 from phonodsl.models.backends.backend import Arrays, code_of
@@ -16,9 +17,6 @@ from phonodsl.models.backends.neural.runtime import NeuralBackend, one_thread
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class RNNLanguageModel(NeuralBackend[RNNLMSettings, LanguageNetwork]):
@@ -68,15 +66,13 @@ class RNNLanguageModel(NeuralBackend[RNNLMSettings, LanguageNetwork]):
         """The development perplexity after each epoch. The model is that of the lowest."""
         return self.arrays["history"].tolist()
 
-    def embeddings(self) -> "pd.DataFrame":
+    def embeddings(self) -> pd.DataFrame:
         """Each segment's input vector, a row each: learned, or its feature values.
 
         >>> import phonodsl
         >>> phonodsl.train("rnn-lm", ["p a", "t a"], embedding=4, epochs=1).embeddings().shape
         (3, 4)
         """
-        import pandas as pd
-
         vectors = self.arrays["vectors"][:-1].astype(np.float64)
         index = pd.Index(self.inventory.segments, name="segment")
         if self.settings.inputs == "features":

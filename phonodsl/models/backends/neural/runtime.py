@@ -4,21 +4,19 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Generic, TypeVar
 
 import numpy as np
 import torch
 
 from phonodsl.errors import PhonodslError
-from phonodsl.models.backends.backend import Arrays, Backend, S
+from phonodsl.models.backends.backend import Arrays, Backend
+from phonodsl.models.backends.settings import Settings
 from phonodsl.phonology.arrays import Ints
 
 _SCORING_BATCH_SYMBOLS = 8192
 
-Network = TypeVar("Network", bound=torch.nn.Module)
 
-
-class NeuralBackend(Backend[S], Generic[S, Network]):
+class NeuralBackend[S: Settings, Network: torch.nn.Module](Backend[S]):
     """A kind whose arrays include a network's weights, under PyTorch's names for them."""
 
     @abstractmethod

@@ -1,0 +1,237 @@
+"""Every learner as a scikit-learn estimator: settings in the constructor, words in `fit`.
+
+>>> from sklearn.model_selection import GridSearchCV
+>>> words = [f"{c} {v} {d} {v}" for c in "ptk" for d in "mnl" for v in "aiu"]
+>>> GridSearchCV(NGram(), {"order": [1, 2, 3]}, cv=3).fit(words).best_params_
+{'order': 3}
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from inspect import signature
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.metrics import roc_auc_score
+from sklearn.utils.validation import check_is_fitted
+
+from phonodsl.errors import PhonodslError
+from phonodsl.induction.settings import Settings
+from phonodsl.language.editing import from_inventory
+from phonodsl.models.backends.kinds import KINDS
+from phonodsl.models.grammar import Grammar
+from phonodsl.models.learning import learn_to_the_end
+from phonodsl.models.loading import load_grammar
+from phonodsl.models.model import Model
+from phonodsl.models.training import train
+from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.encoding import encode, infer_inventory
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.words import Words
+from phonodsl.tables.corpora import WordSource, as_corpus
+
+_MIN_FOILS = 5000
+
+
+class Estimator(BaseEstimator):  # type: ignore[misc]
+    """After `fit`, `model_` is the trained model, to save, sample from or compare."""
+
+    unknown: str
+    corpus_: Corpus
+    model_: Model
+
+    def fit(self, X: WordSource, y: Any = None, sample_weight: Any = None) -> Self:
+        """Train on the words `X`. `sample_weight` gives their counts, and `y` is ignored."""
+        self.corpus_ = _counted(X, sample_weight)
+        self.model_ = self._train(self.corpus_, **self.get_params(deep=False))
+        return self
+
+    def score_samples(self, X: WordSource) -> Floats:
+        """Each word's wellformedness, or NaN for one that `unknown="skip"` leaves out."""
+        check_is_fitted(self)
+        corpus = as_corpus(X)
+        words = encode(corpus, self.model_.inventory, self.unknown)
+        scores = np.full(len(corpus), np.nan)
+        scores[words.rows] = self.model_.predict(words)["wellformedness"]
+        return scores
+
+    def score(self, X: WordSource, y: Any = None, sample_weight: Any = None) -> float:
+        """How well the model predicts real words that it has not seen. Higher is better.
+
+        That is their mean `logprob`, if the model has one. Any other model could raise its mean
+        score by accepting everything, so it gets the chance that it ranks a word above a random
+        string of the same lengths (the AUC).
+        """
+        check_is_fitted(self)
+        heldout = _counted(X, sample_weight)
+        model = self._model_for(heldout)
+        words = encode(heldout, model.inventory, self.unknown).for_training()
+        scores = model.predict(words)
+        if "logprob" in scores:
+            return float(np.average(scores["logprob"], weights=words.counts))
+        segments = model.inventory.segments
+        copies = -(-_MIN_FOILS // len(words))
+        lengths = np.tile(words.lengths, copies)
+        codes = np.random.default_rng(0).integers(len(segments), size=lengths.sum())
+        foils = model.predict(Words.from_codes(codes, lengths, segments))
+        return float(
+            roc_auc_score(
+                np.repeat([True, False], [len(words), len(lengths)]),
+                np.concatenate([scores["wellformedness"], foils["wellformedness"]]),
+                sample_weight=np.tile(words.counts, 1 + copies),
+            )
+        )
+
+    def __sklearn_clone__(self) -> Self:
+        """Settings and grammars are immutable, so a clone can share them."""
+        return type(self)(**self.get_params(deep=False))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _train(self, corpus: Corpus, **settings: Any) -> Model:
+        raise NotImplementedError
+
+    def _model_for(self, heldout: Corpus) -> Model:
+        """The model to judge on these words.
+
+        With no inventory given, a segment may fall wholly in the held-out fold. That is an accident
+        of the split, and leaving its words out would flatter the model. So the same words are
+        learned again, as if the segment had been declared.
+        """
+        known = self.model_.inventory.everything
+        if not self._declaring(sorted(known)):
+            return self.model_
+        segments = known | infer_inventory(as_corpus([*self.corpus_, *heldout])).everything
+        if segments == known:
+            return self.model_
+        settings = self.get_params(deep=False) | self._declaring(sorted(segments))
+        return self._train(self.corpus_, **settings)
+
+    def _declaring(self, segments: list[str]) -> dict[str, Any]:
+        """The settings that declare these segments, or none if the user gave an inventory."""
+        return {}
+
+
+def _counted(words: WordSource, counts: Any) -> Corpus:
+    corpus = as_corpus(words)
+    if counts is None:
+        return corpus
+    counts = np.asarray(counts, dtype=float)
+    if counts.shape != (len(corpus),) or not (np.isfinite(counts) & (counts >= 0)).all():
+        raise PhonodslError(
+            f"sample_weight must be a count of 0 or more for each of the {len(corpus):,} words."
+        )
+    return replace(corpus, counts=counts)
+
+
+def _taking[E: Estimator](
+    defaults: Mapping[str, Any], *, first: str = ""
+) -> Callable[[type[E]], type[E]]:
+    """Give an estimator the constructor that scikit-learn expects, from defaults stated elsewhere.
+
+    Every argument but `first` is by keyword.
+    """
+
+    def decorate(estimator: type[E]) -> type[E]:
+        estimator.__annotations__ = dict.fromkeys([first, *defaults] if first else defaults, Any)
+        for name, default in defaults.items():
+            setattr(estimator, name, field(default=default, kw_only=True))
+        return dataclass(repr=False, eq=False)(estimator)
+
+    return decorate
+
+
+def _keyword_defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    parameters = signature(function).parameters.values()
+    return {each.name: each.default for each in parameters if each.default is not each.empty}
+
+
+@_taking(_keyword_defaults(Grammar.fit), first="grammar")
+class MaxEnt(Estimator):
+    """Fits the weights of a grammar, given as a `Grammar` or by its path or name."""
+
+    def _train(self, corpus: Corpus, **settings: Any) -> Model:
+        return load_grammar(settings.pop("grammar")).fit(corpus, **settings)
+
+
+@_taking(asdict(Settings()) | _keyword_defaults(learn_to_the_end), first="grammar")
+class Learner(Estimator):
+    """Learns constraints as `learn` does, from a grammar's features or over bare segments."""
+
+    grammar: Any = None
+
+    def _train(self, corpus: Corpus, **settings: Any) -> Model:
+        return learn_to_the_end(settings.pop("grammar"), corpus, **settings)
+
+    def _model_for(self, heldout: Corpus) -> Model:
+        """Bans are judged with weights fitted, so that a search over methods has one scale.
+
+        Their AUC would beat any other method's log probability, which is below 0.
+        """
+        model, settings = super()._model_for(heldout), self.get_params(deep=False)
+        if isinstance(model, Grammar) and model.longest is None:
+            chosen = {name: settings[name] for name in ("sigma2", "frequency", "unknown")}
+            return model.fit(self.corpus_, **chosen)
+        return model
+
+    def _declaring(self, segments: list[str]) -> dict[str, Any]:
+        if self.grammar is not None:
+            return {}
+        return {"grammar": Grammar(from_inventory(Inventory(tuple(segments))))}
+
+
+class _BackendEstimator(Estimator):
+    kind: ClassVar[str]
+    features: Any
+
+    def __init_subclass__(cls, kind: str) -> None:
+        """A setting that a recipe may change defaults to None, which leaves it to the recipe."""
+        super().__init_subclass__()
+        cls.kind = kind
+        defaults = {name: each.default for name, each in KINDS[kind].declared().items()}
+        for recipe in KINDS[kind].recipes.values():
+            defaults |= dict.fromkeys(recipe)
+        _taking(defaults | _keyword_defaults(train))(cls)
+
+    def _train(self, corpus: Corpus, **settings: Any) -> Model:
+        return train(self.kind, corpus, **settings)
+
+    def _declaring(self, segments: list[str]) -> dict[str, Any]:
+        return {"extra_segments": " ".join(segments)} if self.features is None else {}
+
+
+class Gross(_BackendEstimator, kind="gross"):
+    """Gross status: whether a form, or its onset and rime, are attested."""
+
+
+class NGram(_BackendEstimator, kind="ngram"):
+    """An n-gram model.
+
+    >>> NGram(order=2, smoothing="none").fit(["p a", "t a"]).score_samples(["p a"]).round(3)
+    array([-0.693])
+    """
+
+
+class Positional(_BackendEstimator, kind="positional"):
+    """Vitevitch & Luce's positional scores."""
+
+
+class Density(_BackendEstimator, kind="density"):
+    """Neighbourhood density."""
+
+
+class SVM(_BackendEstimator, kind="svm"):
+    """A linear support vector machine on n-gram counts."""
+
+
+class RNNClassifier(_BackendEstimator, kind="rnn-classifier"):
+    """An Elman network that tells attested from unattested strings."""
+
+
+class RNNLM(_BackendEstimator, kind="rnn-lm"):
+    """A recurrent language model."""

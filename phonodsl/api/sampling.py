@@ -1,0 +1,175 @@
+"""Nonce words from any model that generates them, filtered to order."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+lazy import pandas as pd
+
+from phonodsl.errors import LimitError, PhonodslError
+from phonodsl.files import Source
+from phonodsl.models.grammar import Grammar
+from phonodsl.models.loading import load
+from phonodsl.models.model import Model
+from phonodsl.phonology.arrays import Bools
+from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS, encode
+from phonodsl.phonology.table import Table, to_frame
+from phonodsl.phonology.words import Words
+from phonodsl.tables.corpora import WordSource, as_corpus
+
+MAX_SAMPLED_SYMBOLS = 20_000_000
+"""Segments in all the samples, and one more for each word."""
+
+MAX_DRAWS_PER_SAMPLE = 200
+_SYMBOLS_ON_TRUST = 600_000
+"""How much is drawn before that rate is held against the filters."""
+
+_BATCH_SYMBOLS = 300_000
+_FIRST_BATCH = 500
+
+Length = int | range | tuple[int | None, int | None]
+Penalty = tuple[float | None, float | None]
+_Draw = Callable[[int, int], tuple[Words, Bools]]
+"""From a number and a seed to that many words, and which of them are samples."""
+
+
+def sample(
+    model: Model | Source,
+    n: int = 10,
+    *,
+    seed: int = 0,
+    length: Length | None = None,
+    penalty: Penalty | None = None,
+    exclude: WordSource | None = None,
+    unique: bool = False,
+    reading: str | None = None,
+    unknown: str = "error",
+) -> pd.DataFrame:
+    """`n` random words with their scores: exact samples, given the filters.
+
+    `length` and `penalty` are (least, most), both included, with None for an open end; `length`
+    may also be one number or a `range`. No word of `exclude` is drawn, and with `unique` none
+    twice. `reading="categorical"` draws evenly from the words that violate nothing.
+
+    >>> import phonodsl
+    >>> grammar = phonodsl.parse("inventory p a \\n *p p \\n *a a")
+    >>> sorted(phonodsl.sample(grammar, 2, length=3, unique=True).form)
+    ['a p a', 'p a p']
+    """
+    table = sample_table(model, n, seed, length, penalty, exclude, unique, reading, unknown)
+    return to_frame(table)
+
+
+def sample_table(
+    model: Model | Source,
+    n: int,
+    seed: int,
+    length: Length | None,
+    penalty: Penalty | None,
+    exclude: WordSource | None,
+    unique: bool,
+    reading: str | None,
+    unknown: str,
+) -> Table:
+    """`sample` as plain columns."""
+    if not (isinstance(n, Integral) and isinstance(seed, Integral) and n > 0 and seed >= 0):
+        raise PhonodslError("n must be a whole number from 1 up, and the seed one from 0 up.")
+    model = model if isinstance(model, Model) else load(model)
+    if reading is not None:
+        model = _read_as(model, reading)
+    draw = _drawer(model, None if length is None else _lengths(length), penalty)
+    lexicon = None if exclude is None else as_corpus(exclude, counts=False)
+    barred = () if lexicon is None else encode(lexicon, model.inventory, unknown).forms
+    words = _collect(draw, n, seed, set(barred), unique)
+    return {"form": words.forms, **model.predict(words)}
+
+
+def _read_as(model: Model, reading: str) -> Model:
+    # Scoring no words refuses a reading that this model doesn't have.
+    model.score_table([], reading=reading)
+    if isinstance(model, Grammar) and reading == "categorical":
+        return model.read_categorically()
+    return model
+
+
+def _lengths(length: Length) -> range:
+    if isinstance(length, range) and length.step == 1:
+        length = (length.start, length.stop - 1)
+    ends: Sequence[Any] = length if isinstance(length, tuple | list) else (length, length)
+    if len(ends) != 2 or not all(end is None or isinstance(end, Integral) for end in ends):
+        raise PhonodslError(f"A length is a whole number or (least, most), not {length!r}.")
+    least, most = 1 if ends[0] is None else ends[0], ends[1]
+    if max(least, most or 0) > MAX_WORD_SEGMENTS:
+        raise LimitError(f"A word can have at most {MAX_WORD_SEGMENTS:,} segments.")
+    lengths = range(least, (MAX_WORD_SEGMENTS if most is None else most) + 1)
+    if least < 0 or not lengths:
+        raise PhonodslError(f"No word has a length from {least} to {most}.")
+    return lengths
+
+
+def _drawer(model: Model, lengths: range | None, penalty: Penalty | None) -> _Draw:
+    if penalty is None:
+        return lambda n, seed: (model.draw(n, seed, lengths), np.ones(n, dtype=bool))
+    if not isinstance(model, Grammar) or model.kind != "maxent":
+        raise PhonodslError(
+            f"Only a grammar with weights gives penalties, and this model's kind is {model.kind}."
+        )
+    if not isinstance(penalty, tuple | list) or len(penalty) != 2:
+        raise PhonodslError(f"A range of penalties is (least, most), not {penalty!r}.")
+    low, high = penalty[0] or 0.0, math.inf if penalty[1] is None else penalty[1]
+    if not 0 <= low <= high or low == math.inf:
+        raise PhonodslError(f"No sample can have a penalty from {low:g} to {high:g}.")
+    sampler = model.sampler(lengths, (low, high))
+
+    def draw(n: int, seed: int) -> tuple[Words, Bools]:
+        random = np.random.default_rng(seed)
+        words = Words.from_codes(*sampler.propose(n, random), model.inventory.segments)
+        return words, sampler.keeps(model.matcher.penalties(words, model.weight_vector), random)
+
+    return draw
+
+
+def _collect(draw: _Draw, n: int, seed: int, barred: set[str], unique: bool) -> Words:
+    """Throwing away what the filters refuse leaves the odds among the rest as they were."""
+    seeds = np.random.default_rng(seed)
+    batches: list[Words] = []
+    found = drawn = symbols = 0
+    size = _FIRST_BATCH
+    while found < n:
+        words, passed = draw(size, int(seeds.integers(2**63)))
+        kept = []
+        for row in passed.nonzero()[0].tolist():
+            if words.forms[row] not in barred:
+                kept.append(row)
+                if unique:
+                    barred.add(words.forms[row])
+        batches.append(words.take(np.array(kept[: n - found], dtype=np.intp)))
+        found, drawn = found + len(batches[-1]), drawn + size
+        symbols += len(words.codes) + size
+        _check_progress(n, found, drawn, symbols / drawn, unique)
+        wanted = _FIRST_BATCH + 1.1 * (n - found) * drawn / (found or 0.1)
+        size = int(min(wanted, _BATCH_SYMBOLS * drawn / symbols))
+    return replace(
+        batches[0],
+        forms=[form for batch in batches for form in batch.forms],
+        codes=np.concatenate([batch.codes for batch in batches]),
+        lengths=np.concatenate([batch.lengths for batch in batches]),
+        counts=np.ones(n),
+        rows=np.arange(n),
+    )
+
+
+def _check_progress(n: int, found: int, drawn: int, width: float, unique: bool) -> None:
+    if n * width > MAX_SAMPLED_SYMBOLS:
+        raise LimitError(
+            f"{n:,} such words would pass the limit of {MAX_SAMPLED_SYMBOLS:,} symbols. Draw "
+            "fewer at a time, with a different seed each time."
+        )
+    if found < n and drawn > _SYMBOLS_ON_TRUST / width + MAX_DRAWS_PER_SAMPLE * found:
+        raise LimitError(
+            f"Of {drawn:,} words drawn, {found:,} {'different ones ' * unique}passed the filters, "
+            f"and {n:,} were asked for. Widen the filters, or ask for fewer words."
+        )

@@ -1,0 +1,246 @@
+"""One model, trained once and tested. A trial holds all its data, so it can run on any machine."""
+
+import io
+import math
+import threading
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, redirect_stderr
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib import import_module, metadata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+lazy from threadpoolctl import threadpool_limits
+
+from phonodsl.errors import PhonodslError, PhonodslWarning
+from phonodsl.evaluation.contenders import Contender, trained
+from phonodsl.evaluation.likelihood import logprobs
+from phonodsl.evaluation.measures import correlation
+from phonodsl.experiments.inputs import rows_of
+from phonodsl.models.backends.backend import Backend
+from phonodsl.models.backends.examples import examples
+from phonodsl.models.backends.kinds import ClassifierSettings
+from phonodsl.models.grammar import Grammar
+from phonodsl.models.model import Model
+from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.corpus import Corpus, Ratings
+from phonodsl.phonology.encoding import encode, infer_inventory
+from phonodsl.phonology.splits import folds
+from phonodsl.phonology.words import Words
+from phonodsl.reporting.comparison import Comparison
+from phonodsl.version import VERSION
+
+Row = dict[str, Any]
+
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class Cosine(NamedTuple):
+    column: str
+    segment: str
+    members: Sequence[str]
+
+
+class Outcome(NamedTuple):
+    """The rows of statistics, the warnings given, and the trained model's file with its suffix."""
+
+    rows: list[Row]
+    warnings: list[str]
+    model: bytes
+    suffix: str
+
+
+@dataclass(frozen=True, eq=False)
+class SingleRun:
+    """`fold` counts from 1 up to `folds`. With no `corpus`, the model is tested as it is."""
+
+    contender: Contender
+    corpus: Corpus | None
+    features: Grammar | None
+    ratings: Sequence[Ratings]
+    heldout: Corpus | None
+    frequency: str | None
+    seed: int
+    fold: int | None
+    folds: int | None
+    options: Mapping[str, Any]
+    cosines: Sequence[Cosine]
+    versions: Mapping[str, str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "versions", self.installed())
+
+    def installed(self) -> dict[str, str]:
+        """The releases here that the numbers depend on."""
+        model = self.contender.model
+        neural = (model if isinstance(model, str) else model.kind).startswith("rnn")
+        libraries = ("numpy", "scipy", "scikit-learn", *["torch"] * neural)
+        return {"phonodsl": VERSION} | {name: _release(name) for name in libraries}
+
+    def split(self) -> tuple[Corpus | None, Corpus | None]:
+        """The words to train on and those held out, in the folds that `compare` would draw."""
+        if self.corpus is None or not (self.fold and self.folds):
+            return self.corpus, self.heldout
+        model = self.contender.model
+        grammar = model if isinstance(model, Grammar) else self.features
+        inventory = grammar.inventory if grammar else infer_inventory(self.corpus)
+        words = encode(self.corpus, inventory, self.options.get("unknown", "error"))
+        words = words.take(np.flatnonzero(words.counts > 0))
+        kept, left_out = folds(words, self.folds, self.seed)[self.fold - 1]
+        train = _part(self.corpus, words.take(kept), "less one fold")
+        return train, _part(self.corpus, words.take(left_out), "one fold")
+
+
+class Assessment(Comparison):
+    """A trial's model, once trained, on one set of ratings."""
+
+    def __init__(
+        self, trial: SingleRun, name: str, model: Model, ratings: Ratings | None, **more: Any
+    ):
+        train, heldout = trial.split()
+        # Given a corpus, a comparison would weight a grammar that is meant to have no weights.
+        settings = {"as": "categorical"} if model.kind == "categorical" else {}
+        options = {**trial.options, "refit": None, "seed": trial.seed, **more}
+        models: Any = {name: Contender(model, settings)}
+        super().__init__(models, ratings=ratings, heldout=heldout, train=train, **options)
+
+    def rows(self) -> list[Row]:
+        """Those of `compare`, with the figures that only experiments have."""
+        table, study = self.table(), self.study
+        columns = {name: np.asarray(table[name]).tolist() for name in table if name != "model"}
+        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        (entry,), items = study.entries, study.items
+        model = entry.model
+        if items:
+            prediction = study.predictions[entry.name]
+            padded = _padded_perplexities(model, prediction.words)
+            for row in rows:
+                at = items.subsets[row["group"]]
+                row["padded_perplexity"] = float(padded[at].mean())
+                if items.rated and prediction.accepted is not None:
+                    verdicts = prediction.accepted[at].astype(float)
+                    row["pearson_accepted"] = correlation(verdicts, items.ratings[at])
+        if (
+            isinstance(model, Backend)
+            and isinstance(model.settings, ClassifierSettings)
+            and entry.train
+        ):
+            rows[0] |= _on_its_examples(model, study.training_words(entry))
+        return rows
+
+
+def attempt(key: str, trial: SingleRun, quiet: bool) -> tuple[str, Outcome | str]:
+    """The trial's outcome, or the message of the fault that stopped it."""
+    try:
+        with _undisturbed(quiet), warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", PhonodslWarning)
+            model, rows = _perform(trial)
+            suffix = ".phon" if isinstance(model, Grammar) else ".model"
+            told = list(dict.fromkeys(str(each.message) for each in caught if _is_ours(each)))
+            return key, Outcome(rows, told, _file_of(model), suffix)
+    except PhonodslError as error:
+        return key, str(error)
+    except KeyboardInterrupt:
+        # The learner's own interruption holds half a grammar, which must go no further.
+        raise KeyboardInterrupt from None
+
+
+def _perform(trial: SingleRun) -> tuple[Model, list[Row]]:
+    for name, release in trial.installed().items():
+        if release != trial.versions[name]:
+            raise PhonodslError(
+                f"A worker has {name} {release}, but the experiment was started with "
+                f"{trial.versions[name]}. Install the same release on every machine."
+            )
+    train, heldout = trial.split()
+    tested = [*(each.items for each in trial.ratings), heldout]
+    model = trained(
+        trial.contender,
+        train,
+        features=trial.features,
+        frequency=trial.frequency,
+        seed=trial.seed,
+        covering=[each for each in tested if each is not None],
+        **{
+            key: trial.options[key]
+            for key in ("refit", "unknown", "onsets")
+            if key in trial.options
+        },
+    )
+    frequency = None if train is None else model.provenance.get("frequency", trial.frequency)
+    rows = []
+    tests: Sequence[Ratings | None] = trial.ratings
+    for ratings in tests or [None]:
+        own = Assessment(trial, trial.contender.source or model.kind, model, ratings).rows()
+        for column, segment, members in trial.cosines:
+            own[0][column] = model.cosine(segment, members)  # type: ignore[attr-defined]
+        source = ratings.items.source if ratings else None
+        rows += [{"frequency": frequency, "ratings": source, **row} for row in own]
+    return model, rows
+
+
+def _padded_perplexities(model: Model, words: Words) -> Floats:
+    """As Mayer & Nelson's program has them: it counts both boundaries, though it predicts one."""
+    scores = logprobs(model, words) if model.kind == "rnn-lm" else None
+    return np.full(len(words), np.nan) if scores is None else np.exp(-scores / (words.lengths + 2))
+
+
+def _on_its_examples(model: Backend[Any], words: Words) -> Row:
+    """How a classifier does on the strings that it drew from, each weighted as it was then."""
+    data = examples(words, len(model.inventory.segments), model.settings, model.origin.seed)
+    # Batches of words are cut by their spellings, which these strings lack.
+    strings = Words.from_codes(data.strings.codes, data.strings.lengths, model.inventory.segments)
+    table, weights, good = model.predict(strings), data.strings.counts, data.attested
+    accepted, scores = np.asarray(table["accepted"]), np.asarray(table["wellformedness"])
+    losses = -np.log(np.where(good, scores, 1 - scores).clip(min=1e-16))
+    return {
+        "positives_accepted": float(np.average(accepted[good], weights=weights[good])),
+        "negatives_rejected": float(np.average(~accepted[~good], weights=weights[~good])),
+        "train_loss": math.nan if model.kind == "svm" else float(np.average(losses, None, weights)),
+    }
+
+
+@contextmanager
+def _undisturbed(quiet: bool) -> Iterator[None]:
+    """The same arithmetic wherever this runs.
+
+    A Dask worker runs tasks in threads, which would share PyTorch's random numbers and the list
+    of warnings. More threads in BLAS would add in another order, and a limit reaches only the
+    copies that are loaded, so SciPy's is loaded first.
+    """
+    import_module("scipy.linalg")
+    with (
+        _ONE_AT_A_TIME,
+        threadpool_limits(1),
+        redirect_stderr(io.StringIO()) if quiet else nullcontext(),
+    ):
+        yield
+
+
+def _part(corpus: Corpus, words: Words, which: str) -> Corpus:
+    """Spelled with spaces, so that each part splits into the segments that the whole did."""
+    part = rows_of(corpus, words.rows.tolist())
+    return replace(part, forms=words.forms, source=f"{corpus.source} ({which})")
+
+
+def _file_of(model: Model) -> bytes:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model")
+        model.save(path)
+        return path.read_bytes()
+
+
+def _is_ours(warning: warnings.WarningMessage) -> bool:
+    return issubclass(warning.category, PhonodslWarning)
+
+
+@cache
+def _release(library: str) -> str:
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:
+        return "missing"

@@ -1,0 +1,125 @@
+"""A grammar as a paper's appendix shows it: features, definitions, constraints and examples."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from phonodsl.language.parser import parse_fragment
+from phonodsl.language.spelling import spell_number, spell_tokens
+from phonodsl.phonology.inventory import Inventory, SegmentSet
+from phonodsl.phonology.specification import Constraint, Specification
+from phonodsl.render.blocks import Block, Cell, Notation, Page, rounded
+
+_CREDITS = {"author": "", "cite": "Source: ", "license": "Licence: ", "note": ""}
+_MOST_DECIMALS = 4
+
+
+def outline(spec: Specification) -> Page:
+    titles = [text for kind, text in spec.metadata if kind == "title"]
+    credits = [_CREDITS[kind] + text for kind, text in spec.metadata if kind in _CREDITS]
+    if spec.fitted:
+        credits.append(f"Fitted with {_settings(spec)}.")
+    blocks = [
+        _segments(spec.inventory),
+        Block("Definitions", ["Kind", "Name", "Meaning"], list(_definitions(spec)), "lll"),
+        _constraints(spec),
+        Block("Examples", ["Judgment", "Form"], _examples(spec), "ll"),
+    ]
+    return Page([block for block in blocks if block.rows], ". ".join(titles), credits)
+
+
+def is_named(name: str, source: str) -> bool:
+    """Whether the author gave the name. Otherwise it is the source, numbered if it repeats."""
+    return not re.fullmatch(r"(?: \([0-9]+\))?", name[len(source) :]) or not name.startswith(source)
+
+
+def without_tier(constraint: Constraint) -> str:
+    """The body and conditions, for a table that has a column for the tier."""
+    if constraint.tier is None:
+        return constraint.source
+    line = parse_fragment(constraint.source, "statement")
+    on = line.find("on")
+    assert on is not None
+    return spell_tokens([token for token in line.tokens if not on.start <= token.start < on.end])
+
+
+def weight_cells(weights: Sequence[float | None]) -> list[str]:
+    """Weights with the same number of decimals, and no more than they need.
+
+    >>> weight_cells([2.0, 0.25, float("inf"), None])
+    ['2.00', '0.25', 'hard', '']
+    """
+    needed = (
+        decimals
+        for decimals in range(_MOST_DECIMALS)
+        if all(weight is None or round(weight, decimals) == weight for weight in weights)
+    )
+    decimals = next(needed, _MOST_DECIMALS)
+    return [rounded(weight, decimals).replace("∞", "hard") for weight in weights]
+
+
+def _settings(spec: Specification) -> str:
+    return ", ".join(
+        f"{key} {value if isinstance(value, str) else spell_number(value)}"
+        for key, value in spec.fitted.items()
+        if key not in ("sha256", "fingerprint")
+    )
+
+
+def _segments(inventory: Inventory) -> Block:
+    if not inventory.features:
+        return Block("Segments", [], [[" ".join(inventory.segments)]], "l")
+    rows = [
+        [segment, *values.replace("-", "−")]
+        for segment, values in zip(inventory.segments, inventory.values, strict=True)
+    ]
+    align = "l" + "c" * len(inventory.features)
+    return Block(
+        "Features",
+        ["", *(name.replace("_", " ") for name in inventory.features)],
+        rows,
+        align,
+        "chart",
+    )
+
+
+def _definitions(spec: Specification) -> Iterator[list[Cell]]:
+    def listing(members: SegmentSet) -> str:
+        return " ".join(spec.inventory.ordered(members))
+
+    names = {members: name for name, members in reversed(list(spec.classes.items()))}
+    for name, members in spec.classes.items():
+        yield ["class", name, listing(members)]
+    for tier in spec.tiers:
+        yield ["tier", tier.name, listing(tier.members)]
+    for name, levels in spec.scales.items():
+        ranks = (names.get(level) or f"{{{listing(level)}}}" for level in levels)
+        yield ["scale", name, " < ".join(ranks)]
+    for name, features in spec.nodes.items():
+        yield ["node", name, ", ".join(features)]
+    for name, source in spec.patterns.items():
+        yield ["pattern", name, Notation(source, "sequence")]
+    for alias, meant in [*spec.inventory.aliases.items(), *spec.feature_aliases.items()]:
+        yield ["alias", alias, meant]
+
+
+def _constraints(spec: Specification) -> Block:
+    constraints = spec.constraints
+    tiers = [each.tier.name if each.tier else "" for each in constraints]
+    columns: list[tuple[str, str, list[Cell]]] = [
+        ("No.", "r", [str(number) for number in range(1, len(constraints) + 1)]),
+        (
+            "Name",
+            "l",
+            [each.name if is_named(each.name, each.source) else "" for each in constraints],
+        ),
+        ("Constraint", "l", [Notation(without_tier(each)) for each in constraints]),
+        ("Tier", "l", [*tiers]),
+        ("Weight", "r", [*weight_cells([each.weight for each in constraints])]),
+    ]
+    used = [column for column in columns if any(column[2])]
+    rows = list(zip(*(cells for _, _, cells in used), strict=True))
+    return Block("Constraints", [each[0] for each in used], rows, "".join(each[1] for each in used))
+
+
+def _examples(spec: Specification) -> list[list[Cell]]:
+    return [[example.kind, " > ".join(example.forms)] for example in spec.examples]

@@ -1,0 +1,1 @@
+"""A comparison for a reader: its summary, figures and report."""
