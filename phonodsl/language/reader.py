@@ -88,7 +88,7 @@ def parse_set(specification: Specification, text: str) -> SegmentSet:
     >>> sorted(parse_set(parse("inventory p t a"), "[] except a"))
     ['p', 't']
     """
-    return _resolver_of(specification).members(parse_fragment(plain_text(text), "sequence"))
+    return resolver_of(specification).members(parse_fragment(plain_text(text), "sequence"))
 
 
 def parse_constraint(specification: Specification, text: str) -> Constraint:
@@ -101,10 +101,10 @@ def parse_constraint(specification: Specification, text: str) -> Constraint:
     if line.kind != "constraint":
         raise fault(line, "expected a constraint, such as `*C C`")
     tiers = {tier.name: tier for tier in specification.tiers}
-    return read_constraint(_resolver_of(specification), line, tiers)
+    return read_constraint(resolver_of(specification), line, tiers)
 
 
-def _resolver_of(specification: Specification) -> Resolver:
+def resolver_of(specification: Specification) -> Resolver:
     """The resolver as it was after reading the grammar, without going back to its files."""
     features = Features(specification.inventory.features, specification.feature_aliases, True)
     resolver = Resolver(Scope(specification.inventory, features, Report()))
