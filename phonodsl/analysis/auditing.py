@@ -12,7 +12,7 @@ from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.fitting import fit_weights
 from phonodsl.engine.likelihood import Likelihood, Paths
 from phonodsl.engine.matcher import Matcher
-from phonodsl.engine.optimiser import MAX_WEIGHT
+from phonodsl.engine.objective import MAX_WEIGHT
 from phonodsl.errors import LimitError, warn
 from phonodsl.language.diagnostics import listed
 from phonodsl.phonology.arrays import Floats, Ints, totals

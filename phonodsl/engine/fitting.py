@@ -11,7 +11,8 @@ from phonodsl.engine.compiler import compile_constraint, compile_grammar
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.likelihood import Likelihood, Paths
 from phonodsl.engine.matcher import Matcher
-from phonodsl.engine.optimiser import MAX_WEIGHT, optimise
+from phonodsl.engine.objective import MAX_WEIGHT, Objective, Prior
+from phonodsl.engine.optimiser import optimise
 from phonodsl.engine.prior import check_sigma2
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats
@@ -55,7 +56,8 @@ def fit_weights(
         # Threads gain nothing on arrays of this size, and their number would change the last bits.
         with threadpool_limits(1):
             likelihood = Likelihood(automaton, paths, fixed)
-            return fixed + optimise(likelihood, observed, begin, fitted, sigma2)
+            objective = Objective(likelihood, observed, Prior(variance=sigma2), observed)
+            return fixed + optimise(objective, np.where(fitted, begin, 0.0), fitted)
 
     weights = np.where(free, 0.0, given)
     if normalizer == "global":

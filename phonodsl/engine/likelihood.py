@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from phonodsl.engine.automaton import Automaton
+from phonodsl.engine.objective import covariance_by_slope
 from phonodsl.errors import LimitError
 from phonodsl.phonology.arrays import Floats, Ints
 
@@ -112,3 +113,6 @@ class Likelihood:
         log_normaliser, flow = self._paths.flow(self._values(weights))
         passing = self._armed_across @ flow
         return log_normaliser, self._automaton.gather(passing, float(flow[:, -1].sum()))
+
+    def covariance(self, weights: Floats) -> Floats:
+        return covariance_by_slope(self, weights)

@@ -1,46 +1,76 @@
-"""The weights that minimise −Σ log P(word) + Σ w²/2σ², with no weight below 0."""
+"""The weights that minimise an `Objective`, and the check that they do."""
 
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from phonodsl.engine.likelihood import Likelihood
+from phonodsl.engine.objective import Objective
+from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats
 
-MAX_WEIGHT = 50.0
-"""e^−50 is below any corpus's resolution. The bound keeps trial steps from underflowing."""
+_ATTEMPTS = 4
+
+_CLOSE_ENOUGH = 1e-3
+"""In standard errors. Rounding can end a search before the tolerance that was asked for."""
+
+
+class ConvergenceError(PhonodslError):
+    """The search for weights ended away from the optimum."""
 
 
 def optimise(
-    likelihood: Likelihood,
-    observed: Floats,
-    start: Floats,
-    free: Bools,
-    sigma2: float,
+    objective: Objective,
+    start: Floats | None = None,
+    free: Bools | None = None,
     tolerance: float = 1e-6,
 ) -> Floats:
-    """The best `free` weights, the others being 0.
+    """The best weights. Those that are not `free` stay as they are in `start`, 0 by default.
 
-    The search ends when every |O − E + w/σ²| is below `tolerance` standard errors.
+    The search ends when every |O − E + (w − μ)/σ²| is below `tolerance` standard errors, unless
+    that weight is pressed against a bound. If it cannot get there, it raises `ConvergenceError`.
+
+    A coin that falls one way 3 times in 4, with a constraint against the other way:
+
+    >>> from phonodsl.engine.objective import Prior
+    >>> class Coin:
+    ...     def __call__(self, weights):
+    ...         return 4 * np.logaddexp(0, -weights[0]), 4 / (1 + np.exp(weights))
+    ...     def covariance(self, weights):
+    ...         return np.diag(1 / np.cosh(weights / 2) ** 2)
+    >>> np.exp(optimise(Objective(Coin(), np.array([1.0]), Prior(variance=np.inf)))).round(4)
+    array([3.])
     """
-    # Violation counts are roughly Poisson, so this scale gives every weight a like curvature.
-    scale = 1 / np.sqrt(observed[free] + 1 / sigma2 + 1)
-    weights = np.zeros(len(start))
-
-    def objective(scaled: Floats) -> tuple[float, Floats]:
-        weights[free] = scaled * scale
-        log_normaliser, expected = likelihood(weights)
-        loss = weights @ observed + log_normaliser + weights @ weights / (2 * sigma2)
-        return float(loss), (observed - expected + weights / sigma2)[free] * scale
-
-    if not free.any():
+    weights = np.zeros(len(objective.observed)) if start is None else start.astype(float)
+    chosen = np.ones(len(weights), dtype=bool) if free is None else free
+    if not chosen.any():
         return weights
-    result = minimize(
-        objective,
-        start[free] / scale,
-        jac=True,
-        method="L-BFGS-B",
-        bounds=Bounds(0, MAX_WEIGHT / scale),
-        options={"gtol": tolerance, "ftol": 1e-15, "maxcor": 30},
+    lower, upper = (bound[chosen] for bound in objective.bounds)
+    weights[chosen] = weights[chosen].clip(lower, upper)
+    spread = objective.spread
+    if spread is None:
+        spread = objective.expectations.covariance(weights).diagonal()
+    # In these units every weight has a like curvature, and its gradient is in standard errors.
+    scale = 1 / np.sqrt(spread + objective.precision + 1)[chosen]
+    bounds = Bounds(lower / scale, upper / scale)
+
+    def scaled_loss(scaled: Floats) -> tuple[float, Floats]:
+        weights[chosen] = scaled * scale
+        loss, gradient = objective(weights)
+        return loss, gradient[chosen] * scale
+
+    scaled = weights[chosen] / scale
+    options = {"gtol": tolerance, "ftol": 1e-15, "maxcor": 30}
+    for _ in range(_ATTEMPTS):  # A fresh start forgets the curvature that misled the last.
+        result = minimize(
+            scaled_loss, scaled, jac=True, method="L-BFGS-B", bounds=bounds, options=options
+        )
+        scaled = result.x
+        weights[chosen] = (scaled * scale).clip(lower, upper)
+        remaining = np.abs(result.jac.clip(scaled - bounds.ub, scaled - bounds.lb)).max()
+        # A loss that is a sum of terms of size L can't show a gradient much below √(εL).
+        rounding = 1e-6 * np.sqrt(abs(result.fun) + np.abs(weights) @ np.abs(objective.observed))
+        if np.isfinite(result.fun) and remaining <= max(tolerance, _CLOSE_ENOUGH, rounding):
+            return weights
+    raise ConvergenceError(
+        "The search for the best weights did not converge, so there is no fit. Very large counts "
+        "or a very weak prior can cause this: scale the counts down, or lower sigma2."
     )
-    weights[free] = result.x * scale
-    return weights

@@ -9,6 +9,7 @@ from phonodsl.engine.automaton import Automaton, product, product_of
 from phonodsl.engine.compiler import compile_constraint, compile_grammar
 from phonodsl.engine.fitting import observe
 from phonodsl.engine.likelihood import Likelihood, Paths
+from phonodsl.engine.objective import Objective, Prior
 from phonodsl.engine.optimiser import optimise
 from phonodsl.induction.projection import Candidate
 from phonodsl.phonology.arrays import Bools, Floats
@@ -96,6 +97,7 @@ class Draft:
 
     def refitted(self, sigma2: float, tolerance: float) -> Draft:
         hard = np.isinf(self.weights)
-        likelihood = self.likelihood()
-        weights = optimise(likelihood, self.observed, self.weights, ~hard, sigma2, tolerance)
+        prior = Prior(variance=sigma2)
+        objective = Objective(self.likelihood(), self.observed, prior, self.observed)
+        weights = optimise(objective, np.where(hard, 0.0, self.weights), ~hard, tolerance)
         return replace(self, weights=np.where(hard, HARD, weights)).without_idle()
