@@ -21,7 +21,7 @@ lazy from phonodsl.api.importing import import_grammar
 lazy from phonodsl.api.library import grammars
 lazy from phonodsl.api.sampling import sample
 lazy from phonodsl.editors.magic import load_ipython_extension
-lazy from phonodsl.errors import LimitError, PhonodslError, PhonodslWarning
+lazy from phonodsl.errors import Cancelled, LimitError, PhonodslError, PhonodslWarning
 lazy from phonodsl.experiments.running import replicate, run
 lazy from phonodsl.models.grammar import Grammar
 lazy from phonodsl.models.learning import learn
@@ -29,6 +29,7 @@ lazy from phonodsl.models.loading import load, parse
 lazy from phonodsl.models.model import Model
 lazy from phonodsl.models.training import train
 lazy from phonodsl.phonology.corpus import Corpus, Ratings
+lazy from phonodsl.reporter import report_to
 lazy from phonodsl.reporting.comparison import Comparison, compare, evaluate
 lazy from phonodsl.tables.corpora import read_corpus
 lazy from phonodsl.tables.ratings import read_ratings
@@ -36,6 +37,7 @@ lazy from phonodsl.tables.ratings import read_ratings
 __all__ = [
     "RNNLM",
     "SVM",
+    "Cancelled",
     "Comparison",
     "Corpus",
     "Density",
@@ -65,6 +67,7 @@ __all__ = [
     "read_corpus",
     "read_ratings",
     "replicate",
+    "report_to",
     "run",
     "sample",
     "train",

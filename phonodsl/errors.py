@@ -1,6 +1,6 @@
 """Every fault that phonodsl reports to its user, and its one kind of warning."""
 
-import warnings
+lazy from phonodsl.reporter import warn as warn
 
 
 class PhonodslError(Exception):
@@ -19,6 +19,5 @@ class PhonodslWarning(UserWarning):
     """Something the user should know about a result, such as words that were left out."""
 
 
-def warn(message: str) -> None:
-    """Tell the user something. The command line prints it to standard error."""
-    warnings.warn(message, PhonodslWarning, stacklevel=3)
+class Cancelled(KeyboardInterrupt):
+    """The job's reporter asked it to stop. It ends just as it does on Ctrl-C."""

@@ -13,14 +13,14 @@ from phonodsl.engine.fitting import fit_weights
 from phonodsl.engine.likelihood import Likelihood, Paths
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.objective import MAX_WEIGHT
-from phonodsl.errors import LimitError, warn
+from phonodsl.errors import LimitError
 from phonodsl.language.diagnostics import listed
 from phonodsl.phonology.arrays import Floats, Ints, totals
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import HARD, Constraint, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
-from phonodsl.progress import progress
+from phonodsl.reporter import progress, warn
 
 _EXAMPLES = 5
 _CONSTRAINTS_AT_ONCE = 100

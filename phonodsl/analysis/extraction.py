@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.lookalikes import without_stress_digit
 from phonodsl.phonology.syllables import PARTS, project, vowels_of, word_part
 from phonodsl.phonology.words import EMPTY_WORD, Words
+from phonodsl.reporter import option, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 
 TIERS = ("vowels", "consonants")
@@ -74,8 +75,8 @@ def _by_vowels(words: Words, inventory: Inventory, part: str, corpus: Corpus) ->
     nuclei = project(words, inventory, vowels)
     if not nuclei.lengths.any():
         raise PhonodslError(
-            f"{corpus.source} has no vowels that can be told by their spelling. With --features, "
-            "give a grammar or a table that has the feature syllabic."
+            f"{corpus.source} has no vowels that can be told by their spelling. With "
+            f"{option('features')}, give a grammar or a table that has the feature syllabic."
         )
     if part in TIERS:
         return (

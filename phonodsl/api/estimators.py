@@ -7,8 +7,7 @@
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field, replace
-from inspect import signature
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -16,10 +15,11 @@ from sklearn.base import BaseEstimator
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
+from phonodsl.engine.settings import FitSettings, WeightSettings
 from phonodsl.errors import PhonodslError
-from phonodsl.induction.settings import Settings
+from phonodsl.induction.settings import LearnSettings
 from phonodsl.language.editing import from_inventory
-from phonodsl.models.backends.kinds import KINDS
+from phonodsl.models.backends.kinds import KINDS, TrainSettings
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.learning import learn_to_the_end
 from phonodsl.models.loading import load_grammar
@@ -30,6 +30,7 @@ from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
+from phonodsl.settings import Settings
 from phonodsl.tables.corpora import WordSource, as_corpus
 
 _MIN_FOILS = 5000
@@ -85,7 +86,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         )
 
     def __sklearn_clone__(self) -> Self:
-        """Settings and grammars are immutable, so a clone can share them."""
+        """LearnSettings and grammars are immutable, so a clone can share them."""
         return type(self)(**self.get_params(deep=False))
 
     def __sklearn_tags__(self) -> Any:
@@ -146,12 +147,15 @@ def _taking[E: Estimator](
     return decorate
 
 
-def _keyword_defaults(function: Callable[..., Any]) -> dict[str, Any]:
-    parameters = signature(function).parameters.values()
-    return {each.name: each.default for each in parameters if each.default is not each.empty}
+def _defaults(settings: type[Settings]) -> dict[str, Any]:
+    """A setting that a recipe may change defaults to None, which leaves it to the recipe."""
+    defaults = {name: each.default for name, each in settings.declared().items()}
+    for recipe in settings.recipes.values():
+        defaults |= dict.fromkeys(recipe)
+    return defaults
 
 
-@_taking(_keyword_defaults(Grammar.fit), first="grammar")
+@_taking(_defaults(FitSettings), first="grammar")
 class MaxEnt(Estimator):
     """Fits the weights of a grammar, given as a `Grammar` or by its path or name."""
 
@@ -159,7 +163,7 @@ class MaxEnt(Estimator):
         return load_grammar(settings.pop("grammar")).fit(corpus, **settings)
 
 
-@_taking(asdict(Settings()) | _keyword_defaults(learn_to_the_end), first="grammar")
+@_taking(_defaults(LearnSettings), first="grammar")
 class Learner(Estimator):
     """Learns constraints as `learn` does, from a grammar's features or over bare segments."""
 
@@ -175,7 +179,7 @@ class Learner(Estimator):
         """
         model, settings = super()._model_for(heldout), self.get_params(deep=False)
         if isinstance(model, Grammar) and model.longest is None:
-            chosen = {name: settings[name] for name in ("sigma2", "frequency", "unknown")}
+            chosen = {name: settings[name] for name in WeightSettings.declared()}
             return model.fit(self.corpus_, **chosen)
         return model
 
@@ -190,13 +194,9 @@ class _BackendEstimator(Estimator):
     features: Any
 
     def __init_subclass__(cls, kind: str) -> None:
-        """A setting that a recipe may change defaults to None, which leaves it to the recipe."""
         super().__init_subclass__()
         cls.kind = kind
-        defaults = {name: each.default for name, each in KINDS[kind].declared().items()}
-        for recipe in KINDS[kind].recipes.values():
-            defaults |= dict.fromkeys(recipe)
-        _taking(defaults | _keyword_defaults(train))(cls)
+        _taking(_defaults(KINDS[kind]) | _defaults(TrainSettings) | {"features": None})(cls)
 
     def _train(self, corpus: Corpus, **settings: Any) -> Model:
         return train(self.kind, corpus, **settings)

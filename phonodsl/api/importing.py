@@ -7,6 +7,7 @@ from phonodsl.exchange.importing import file_beside, imported, undeclared_tiers
 from phonodsl.files import Source
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load_grammar
+from phonodsl.reporter import option
 
 
 def import_grammar(
@@ -34,7 +35,7 @@ def import_grammar(
     if features is None:
         raise PhonodslError(
             f"The constraints in {table.source} need their feature table, and there is no "
-            "features.txt beside it. Give one with --features."
+            f"features.txt beside it. Give one with {option('features')}."
         )
     declared = load_grammar(features).spec
     if projections is None and undeclared_tiers(table, declared):

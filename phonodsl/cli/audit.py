@@ -20,7 +20,7 @@ lazy from phonodsl.models.loading import load_grammar
     help='Try out a constraint, such as "*C C C", instead of the grammar\'s own. Repeatable.',
 )
 @click.option("--exceptions", is_flag=True, help="List every word that violates each constraint.")
-@options.frequency("counts")
+@options.frequency
 @options.unknown
 @options.word_file
 @options.table_output

@@ -49,7 +49,7 @@ _OPTIONS = (
         metavar="GRAMMAR",
         help="The declarations for whatever is trained. Default: the first grammar listed.",
     ),
-    options.frequency(None),
+    options.frequency,
     click.option("--refit", is_flag=True, help="Also fit grammars that have weights."),
     click.option("--folds", type=int, metavar="K", help="Cross-validate on the training corpus."),
     click.option("--onsets", is_flag=True, help="Let models of onsets score just the onsets."),

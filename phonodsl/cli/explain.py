@@ -4,7 +4,8 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
+from phonodsl.reporter import warn
 lazy from phonodsl.cli.output import (
     aligned_lines,
     check_output,

@@ -6,6 +6,7 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+from phonodsl.engine.settings import FitSettings
 lazy from phonodsl.cli.output import check_output, unless_grammar
 lazy from phonodsl.models.loading import load_grammar
 
@@ -14,17 +15,7 @@ lazy from phonodsl.models.loading import load_grammar
 @click.argument("grammar")
 @click.argument("corpus")
 @options.output(required=False)
-@options.sigma2
-@click.option(
-    "--normalizer",
-    type=click.Choice(["length", "global"]),
-    default="length",
-    show_default=True,
-    help="One normaliser for each word length, or one over all strings up to the longest word.",
-)
-@click.option("--keep-weights", is_flag=True, help="Fit only the constraints that have no weight.")
-@options.frequency("counts")
-@options.unknown
+@options.of(FitSettings)
 @options.word_file
 def command(
     grammar: str,

@@ -6,7 +6,7 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
-from phonodsl.induction.settings import Settings
+from phonodsl.induction.settings import LearnSettings
 lazy from phonodsl.cli.output import check_output, unless_grammar
 lazy from phonodsl.models.learning import Interrupted, learn_to_the_end
 lazy from phonodsl.models.loading import load_grammar
@@ -14,49 +14,11 @@ lazy from phonodsl.models.loading import load_grammar
 _INTERRUPTED = 130
 
 
-@click.command("learn", context_settings={"show_default": True})
+@click.command("learn")
 @click.argument("grammar")
 @click.argument("corpus", required=False)
 @options.output(required=False)
-@click.option(
-    "--method",
-    type=click.Choice(["gain", "oe", "categorical"]),
-    default=Settings.method,
-    help="Choose by likelihood gained, as Hayes & Wilson do, or as unweighted bans.",
-)
-@click.option(
-    "--max-constraints",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Add this many, or as many as still help. Default: stop by description length.",
-)
-@click.option(
-    "--max-gram",
-    type=click.IntRange(1, 4),
-    default=Settings.max_gram,
-    help="The most positions in a constraint.",
-)
-@click.option(
-    "--complements/--no-complements",
-    default=Settings.complements,
-    help="Whether to use classes such as [^+nasal].",
-)
-@click.option(
-    "--tiers",
-    type=click.Choice(["declared", "auto", "none"]),
-    default=Settings.tiers,
-    help="Search the grammar's tiers, those and any that the data suggest, or none.",
-)
-@click.option(
-    "--tolerance",
-    type=click.FloatRange(min=0),
-    default=Settings.tolerance,
-    metavar="N",
-    help="How many exceptions a categorical ban may have.",
-)
-@options.sigma2
-@options.frequency(Settings.frequency)
-@options.unknown
+@options.of(LearnSettings)
 @options.word_file
 def command(
     grammar: str,

@@ -5,14 +5,16 @@ import gc
 import io
 import os
 import sys
-import warnings
 from difflib import get_close_matches
+from functools import cache
 from importlib import import_module
 from typing import Any
 
 import click
 
-from phonodsl.errors import PhonodslError, PhonodslWarning
+from phonodsl.cli.options import flag
+from phonodsl.errors import PhonodslError
+from phonodsl.reporter import report_to
 from phonodsl.version import VERSION
 
 # Each command is the function `command` of the module of its name, listed in order of use.
@@ -42,9 +44,13 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with warnings.catch_warnings():
-            warnings.simplefilter("default", PhonodslWarning)
-            warnings.showwarning = _show_warning
+        # `cache` says each thing once, however often a job meets it.
+        with report_to(
+            warn=cache(lambda message: click.echo(_labelled("warning", message), err=True)),
+            note=cache(lambda message: click.echo(message, err=True)),
+            option=flag,
+            command="`phonodsl {}`".format,
+        ):
             try:
                 return super().invoke(ctx)
             except PhonodslError as error:
@@ -58,10 +64,6 @@ class _Commands(click.Group):
 def _labelled(severity: str, message: str) -> str:
     """A located diagnostic already says what it is."""
     return message if f" {severity}: " in message.partition("\n")[0] else f"{severity}: {message}"
-
-
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    click.echo(_labelled("warning", str(message)), err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,9 +1,13 @@
 """Options that several commands share."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 import click
+
+from phonodsl.errors import PhonodslError
+from phonodsl.settings import CorpusSettings, SeedSettings, Setting, Settings, WordSettings
 
 type Command = Callable[..., Any]
 
@@ -21,13 +25,60 @@ table_file = click.option(
     help="Write it to a file instead: .csv for Excel, .tsv, .json, .tex or .md.",
 )
 
-unknown = click.option(
-    "--unknown",
-    type=click.Choice(["error", "skip"]),
-    default="error",
-    show_default=True,
-    help="What to do about words with a segment that the model doesn't know.",
-)
+
+def of(settings: type[Settings], *names: str) -> Callable[[Command], Command]:
+    """An option for each of these declared settings, or for all. Each is None unless given."""
+
+    def decorate(command: Command) -> Command:
+        declared = settings.declared()
+        for name in reversed(names or declared):
+            command = _option(name, declared[name], None)(command)
+        return command
+
+    return decorate
+
+
+def _option(name: str, setting: Setting, default: Any) -> Callable[[Command], Command]:
+    def checked(_: click.Context, __: click.Parameter, value: Any) -> Any:
+        try:
+            return None if value is None else setting.checked(name, value)
+        except PhonodslError as error:
+            raise click.UsageError(str(error)) from None
+
+    spelled = flag(name, None)
+    if setting.type is bool:
+        negated = flag(name, False)
+        shown = f"  [default: {spelled[2:]}]" if setting.default else ""
+        switch = f"{spelled}/{negated}"
+        return click.option(switch, name, default=default, help=setting.help + shown)
+    shown = "" if setting.default is None else f"  [default: {setting.default}]"
+    return click.option(
+        spelled,
+        name,
+        type=click.Choice(setting.choices) if setting.choices else setting.type,
+        default=default,
+        callback=checked,
+        metavar=setting.metavar,
+        help=setting.help + shown,
+    )
+
+
+def flag(name: str, value: object) -> str:
+    """A Python keyword as an option, for messages.
+
+    >>> flag("max_gram", 2), flag("onsets", True), flag("vowels", "a i")
+    ('--max-gram 2', '--onsets', '--vowels "a i"')
+    """
+    name = "as" if name == "reading" else name.replace("_", "-")
+    if value is None or isinstance(value, bool):
+        return f"--no-{name}" if value is False else f"--{name}"
+    plain = re.fullmatch(r"[\w.:/-]+", str(value))
+    return f"--{name} {value}" if plain else f'--{name} "{value}"'
+
+
+unknown = _option("unknown", WordSettings.declared()["unknown"], WordSettings.unknown)
+seed = _option("seed", SeedSettings.declared()["seed"], SeedSettings.seed)
+frequency = of(CorpusSettings, "frequency")
 
 reading = click.option(
     "--as",
@@ -36,39 +87,12 @@ reading = click.option(
     help="How to read a grammar. Default: maxent if it has weights.",
 )
 
-seed = click.option(
-    "--seed",
-    type=click.IntRange(min=0),
-    default=0,
-    show_default=True,
-    help="The same seed gives the same result.",
-)
-
-sigma2 = click.option(
-    "--sigma2",
-    type=float,
-    default=1.0,
-    show_default=True,
-    help="The variance of the prior on weights. A larger one lets weights grow.",
-)
-
 
 def word_file(command: Command) -> Command:
     """`--column` and `--sheet`, for a command that reads words."""
     column = click.option("--column", help="The column that holds the words.")
     sheet = click.option("--sheet", help="The sheet to read from an Excel workbook.")
     return column(sheet(command))
-
-
-def frequency(default: str | None) -> Callable[[Command], Command]:
-    """`--frequency`. With no default, each kind of model takes its own."""
-    return click.option(
-        "--frequency",
-        type=click.Choice(["counts", "equal", "types", "log"]),
-        default=default,
-        show_default=default is not None,
-        help="Count each form as the corpus does, all alike, once, or as 1 + log(count).",
-    )
 
 
 def table_output(command: Command) -> Command:

@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 from phonodsl.cli import options
-from phonodsl.models.backends.kinds import KINDS
-from phonodsl.models.backends.settings import Setting, Settings
+from phonodsl.models.backends.kinds import KINDS, BackendSettings, TrainSettings
 lazy from phonodsl.cli.output import check_output
 lazy from phonodsl.models.training import train
 lazy from phonodsl.tables.corpora import read_corpus
@@ -34,7 +33,7 @@ def command() -> None:
     """
 
 
-def _command_for(kind: type[Settings]) -> click.Command:
+def _command_for(kind: type[BackendSettings]) -> click.Command:
     summary = f"{kind.__doc__}\n\nThe default --frequency is {kind.default_frequency}."
 
     @click.command(kind.kind, help=summary)
@@ -45,10 +44,9 @@ def _command_for(kind: type[Settings]) -> click.Command:
         metavar="GRAMMAR",
         help="A grammar or feature table that gives the segments. Default: those of the corpus.",
     )
-    @options.frequency(None)
-    @options.seed
-    @options.unknown
+    @options.of(TrainSettings)
     @options.word_file
+    @options.of(kind)
     def train_kind(
         corpus: str, output: str, column: str | None, sheet: str | None, **settings: Any
     ) -> None:
@@ -57,21 +55,4 @@ def _command_for(kind: type[Settings]) -> click.Command:
         model.save(output)
         click.echo(f"Wrote {output}, a model of kind {model.kind}.", err=True)
 
-    train_kind.params += [_option(name, setting) for name, setting in kind.declared().items()]
     return train_kind
-
-
-def _option(name: str, setting: Setting) -> click.Option:
-    """An option that is None unless given, so that it does not override a recipe."""
-    flag = name.replace("_", "-")
-    if setting.type is bool:
-        default = flag if setting.default else f"no-{flag}"
-        return click.Option(
-            [f"--{flag}/--no-{flag}"], default=None, help=f"{setting.help}  [default: {default}]"
-        )
-    shown = "" if setting.default is None else f"  [default: {setting.default}]"
-    return click.Option(
-        [f"--{flag}"],
-        type=click.Choice(setting.choices) if setting.choices else setting.type,
-        help=setting.help + shown,
-    )

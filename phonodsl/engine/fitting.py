@@ -13,7 +13,6 @@ from phonodsl.engine.likelihood import Likelihood, Paths
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.objective import MAX_WEIGHT, Objective, Prior
 from phonodsl.engine.optimiser import optimise
-from phonodsl.engine.prior import check_sigma2
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats
 from phonodsl.phonology.inventory import Inventory
@@ -42,9 +41,6 @@ def fit_weights(
     keep_weights: bool = False,
 ) -> Fit:
     """The exact optimum. Hard constraints stay hard; other given weights, only if kept."""
-    check_sigma2(sigma2)
-    if normalizer not in ("length", "global"):
-        raise PhonodslError(f"Unknown normalizer {normalizer!r}: choose length or global.")
     observed = observe(inventory, constraints, words)
     automaton = compile_grammar(inventory, constraints)
     lengths = words.length_counts()

@@ -9,6 +9,7 @@ from phonodsl.engine.distribution import Distribution
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.specification import HARD
+from phonodsl.reporter import option
 
 ANY_PENALTY = (0.0, math.inf)
 
@@ -43,7 +44,8 @@ class Sampler:
             log_total = np.logaddexp.reduce(log_shares)
             if np.isinf(log_total):
                 raise PhonodslError(
-                    "The grammar allows no word of such a length. Ask for others with --length."
+                    "The grammar allows no word of such a length. Ask for others with "
+                    f"{option('length')}."
                 )
             bound = self._high if beta > 1 else self._low
             if (waste := float(log_total + (beta - 1) * bound)) < least:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.files import Source
 from phonodsl.language.editing import declarations_only, from_inventory
 from phonodsl.models.grammar import Grammar
@@ -23,6 +23,7 @@ from phonodsl.phonology.lookalikes import lookalike
 from phonodsl.phonology.onsets import onsets_of, unknown_symbols
 from phonodsl.phonology.specification import Specification
 from phonodsl.phonology.syllables import vowels_of
+from phonodsl.reporter import option, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 lazy from phonodsl.models.learning import learn_to_the_end
 
@@ -109,7 +110,9 @@ def trained(
             raise PhonodslError(f"{contender.source or given} is trained, so it takes no settings.")
         return given
     if train is None:
-        raise PhonodslError(f"{given} needs a corpus to learn from. Give one with --train.")
+        raise PhonodslError(
+            f"{given} needs a corpus to learn from. Give one with {option('train')}."
+        )
     train = as_corpus(train)
     grammar = None if features is None else load_grammar(features)
     if taken := {"corpus", "features", "grammar", "kind", "unknown"} & chosen.keys():
@@ -147,12 +150,12 @@ def _grammar(
     if grammar.kind == "maxent" and grammar.needs_weights:
         raise PhonodslError(
             f"{name} has weights for some constraints but not for others. To fit the rest, use "
-            "--train."
+            f"{option('train')}."
         )
     if contender.settings.keys() - {"as"} or reading not in (None, grammar.kind):
         raise PhonodslError(
-            f"The settings of {name} need it to be fitted: use --train and, if it has weights "
-            "already, --refit."
+            f"The settings of {name} need it to be fitted: use {option('train')} and, if it has "
+            f"weights already, {option('refit', True)}."
         )
     return grammar
 

@@ -19,7 +19,7 @@ from phonodsl.models.model import Model
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
-from phonodsl.progress import progress
+from phonodsl.reporter import option, progress
 lazy from phonodsl.engine.fitting import fit_weights
 
 WORST = 10
@@ -180,5 +180,7 @@ def _violations(model: Model, words: Words) -> Iterator[str]:
 
 def _items(study: Study) -> Items:
     if study.items is None:
-        raise PhonodslError("This table is about rated or labelled items, so it needs --ratings.")
+        raise PhonodslError(
+            f"This table is about rated or labelled items, so it needs {option('ratings')}."
+        )
     return study.items

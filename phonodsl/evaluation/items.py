@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from phonodsl.errors import LimitError, PhonodslError, warn
+from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.evaluation.ceiling import sampling_variances
 from phonodsl.evaluation.labels import labels_of
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.corpus import Ratings
+from phonodsl.reporter import option, warn
 
 ALL = "all"
 MAX_GROUPS = 200
@@ -88,7 +89,7 @@ def items_of(
     if not items.rated and not items.labelled:
         warn(
             f"{source} has no ratings, and its groups' names don't say which are well formed. "
-            "For AUC, Cohen's d and accuracy, name them with --good or --bad."
+            f"For AUC, Cohen's d and accuracy, name them with {option('good')} or {option('bad')}."
         )
     return items
 

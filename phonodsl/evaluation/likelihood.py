@@ -1,13 +1,11 @@
 """How much probability each model gives to real words: held out, cross-validated, or its own."""
 
 import math
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from phonodsl.errors import PhonodslWarning, warn
 from phonodsl.evaluation.bootstrap import default_draws, estimates
 from phonodsl.evaluation.measures import mean
 from phonodsl.evaluation.results import Result
@@ -18,7 +16,7 @@ from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.splits import folds
 from phonodsl.phonology.words import Words
-from phonodsl.progress import progress
+from phonodsl.reporter import option, progress, quietly, warn
 
 
 def add_likelihoods(study: Study, results: Mapping[str, Result]) -> None:
@@ -88,7 +86,10 @@ def _information(study: Study, entry: Entry, result: Result) -> None:
     rivals = (other for other in study.entries if other.train and other.model.parameters)
     frequency = entry.model.provenance.get("frequency")
     if any(rival.model.provenance.get("frequency") != frequency for rival in rivals):
-        reason = f"on its own frequency scheme, {frequency}; --frequency makes these comparable"
+        reason = (
+            f"on its own frequency scheme, {frequency}; {option('frequency')} makes these "
+            "comparable"
+        )
         result.reasons |= dict.fromkeys(("train_logprob", "aic", "bic"), reason)
 
 
@@ -97,7 +98,7 @@ def _cross_validate(study: Study, results: Mapping[str, Result], k: int) -> None
     retrained = [each for each in study.entries if each.contender.trains(study.options.refit)]
     # Training on the whole corpus has given these warnings already.
     with (
-        warnings.catch_warnings(action="ignore", category=PhonodslWarning),
+        quietly(),
         progress("Cross-validating", k * len(retrained)) as advance,
     ):
         common = study.common_words(study.train, retrained)[1] if retrained else {}
@@ -116,7 +117,9 @@ def _cross_validate(study: Study, results: Mapping[str, Result], k: int) -> None
             _note_impossible(result, "cv_logprob", scores, words)
             result.figures["cv_logprob"] = float(np.average(scores, weights=words.counts))
     for result in results.values():
-        result.explain("not trained here, so not cross-validated; see --refit", "cv_logprob")
+        result.explain(
+            f"not trained here, so not cross-validated; see {option('refit', True)}", "cv_logprob"
+        )
 
 
 def _part(corpus: Corpus, words: Words) -> Corpus:
@@ -140,5 +143,8 @@ def _without_probabilities(model: Model) -> str:
     if model.kind not in ("maxent", "categorical"):
         return f"a model of kind {model.kind} gives no probabilities"
     if model.longest is None:
-        return "the grammar gives no probabilities until it is fitted; see --train and --refit"
+        return (
+            f"the grammar gives no probabilities until it is fitted; see {option('train')} and "
+            f"{option('refit', True)}"
+        )
     return "the grammar is too large to normalise"

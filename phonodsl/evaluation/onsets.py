@@ -1,11 +1,12 @@
 """Whole words meeting a model of onsets: never score them silently."""
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.onsets import share_with_vowels, with_vowels
 from phonodsl.phonology.syllables import vowels_of
+from phonodsl.reporter import warn
 
 LONGEST_ONSET = 4
 """A model whose training forms were no longer than this may be a model of onsets."""

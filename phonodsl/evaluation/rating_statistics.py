@@ -21,7 +21,7 @@ from phonodsl.evaluation.temperature import (
     tuned_temperature,
 )
 from phonodsl.phonology.arrays import Floats, Ints
-from phonodsl.progress import progress
+from phonodsl.reporter import progress
 
 _FEWEST_ITEMS = 3
 _EDGE = 0.1

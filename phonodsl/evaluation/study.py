@@ -2,7 +2,6 @@
 
 import math
 import os
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from phonodsl.errors import PhonodslError, PhonodslWarning, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.bootstrap import MAX_DRAWS
 from phonodsl.evaluation.contenders import Contender, ModelSource, trained
 from phonodsl.evaluation.items import Items, items_of
@@ -27,6 +26,7 @@ from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.onsets import onsets_of
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import option, quietly, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 from phonodsl.tables.ratings import as_ratings
 
@@ -112,13 +112,20 @@ class Study:
         options: Options,
     ):
         if ratings is None and heldout is None and train is None:
-            raise PhonodslError("There is nothing to test against: give --ratings or --heldout.")
+            raise PhonodslError(
+                f"There is nothing to test against: give {option('ratings')} or "
+                f"{option('heldout')}."
+            )
         for name in ("refit", "folds", "frequency", "features"):
             if train is None and getattr(options, name):
-                raise PhonodslError(f"--{name} applies to training, so it needs --train.")
+                raise PhonodslError(
+                    f"{option(name)} applies to training, so it needs {option('train')}."
+                )
         for name in ("good", "bad", "by"):
             if ratings is None and getattr(options, name):
-                raise PhonodslError(f"--{name} applies to rated items, so it needs --ratings.")
+                raise PhonodslError(
+                    f"{option(name)} applies to rated items, so it needs {option('ratings')}."
+                )
         self.options = options
         contenders = _named(models)
         self.ratings = None if ratings is None else as_ratings(ratings)
@@ -133,8 +140,9 @@ class Study:
         self.entries = [self._entry(name, contender) for name, contender in contenders.items()]
         if options.onsets and not any(entry.onsets for entry in self.entries):
             raise PhonodslError(
-                "--onsets is for models of onsets, and only models of whole words are listed. "
-                "To train on onsets, cut the corpus with `phonodsl data extract --part onset`."
+                f"{option('onsets', True)} is for models of onsets, and only models of whole words "
+                "are listed. To train on onsets, cut the corpus with `phonodsl data extract "
+                "--part onset`."
             )
         self.items: Items | None = None
         self.predictions: dict[str, Prediction] = {}
@@ -206,7 +214,7 @@ class Study:
     def training_words(self, entry: Entry) -> Words:
         """The words that the model was trained on, counted as they were then."""
         assert entry.train is not None
-        with warnings.catch_warnings(action="ignore", category=PhonodslWarning):
+        with quietly():
             words = encode(entry.train, entry.model.inventory, "skip")
         return words.for_training(entry.model.provenance.get("frequency") or "counts")
 
@@ -217,7 +225,10 @@ class Study:
                 warn(f"{name} has no {score}, so its wellformedness stands in.")
         changed = self.options.temperature is not None or self.options.threshold != THRESHOLD
         if changed and all(entry.model.kind != "maxent" for entry in self.entries):
-            warn("--temperature and --threshold apply to grammars with weights, and none is here.")
+            warn(
+                f"{option('temperature')} and {option('threshold')} apply to grammars with "
+                "weights, and none is here."
+            )
 
     def _entry(self, name: str, contender: Contender) -> Entry:
         model = self.train_on(contender, self.train)

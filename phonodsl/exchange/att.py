@@ -10,6 +10,7 @@ from phonodsl.language.diagnostics import listed
 from phonodsl.language.spelling import spell_number
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.specification import HARD, Specification
+from phonodsl.reporter import command
 
 _EPSILON = "<eps>"
 
@@ -36,7 +37,7 @@ def _weights(spec: Specification) -> Floats:
     missing = [each.name for each in spec.constraints if each.weight is None]
     if missing and any(each.weight not in (None, HARD) for each in spec.constraints):
         raise PhonodslError(
-            f"There is no weight yet for {listed(missing)}. Run `phonodsl fit` before exporting."
+            f"There is no weight yet for {listed(missing)}. Run {command('fit')} before exporting."
         )
     return np.array([HARD if each.weight is None else each.weight for each in spec.constraints])
 

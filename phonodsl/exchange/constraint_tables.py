@@ -10,6 +10,7 @@ from phonodsl.files import Source, decode, name_of, read_bytes
 from phonodsl.language.diagnostics import listed
 from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.phonology.specification import HARD
+from phonodsl.reporter import option
 from phonodsl.tables.grid import EXCEL_ERRORS, Grid, excel_damage, is_workbook, parse_grid, shown
 from phonodsl.tables.numbers import is_missing, is_number, read_numbers
 from phonodsl.tables.writing import guard_formula
@@ -144,7 +145,7 @@ def _by_header(grid: Grid, weight_column: str | None) -> tuple[Grid, dict[str, i
         if "weight" not in places and (weight_column or near):
             raise PhonodslError(
                 f"{grid.source} has no column `{weight_column or 'weight'}`, but {names}. "
-                "Name the column of weights with --weight-column."
+                f"Name the column of weights with {option('weight_column')}."
             )
         for role, at in places.items():
             if header.count(header[at]) > 1:
@@ -230,6 +231,6 @@ def _of_language(source: str, rows: list[Row], cells: list[str], wanted: str | N
     if not wanted or not chosen:
         raise PhonodslError(
             f"{source} holds a grammar for each of {listed(languages, most=40)}. "
-            "Choose one with --language."
+            f"Choose one with {option('language')}."
         )
     return chosen

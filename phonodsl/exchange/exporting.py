@@ -15,6 +15,7 @@ from phonodsl.render.html import page_html
 from phonodsl.render.latex import page_latex
 from phonodsl.render.markdown import page_markdown
 from phonodsl.render.outline import outline
+from phonodsl.reporter import option
 from phonodsl.tables.corpora import WordSource, as_corpus
 from phonodsl.tables.writing import render_table
 
@@ -77,15 +78,18 @@ def _check_options(to: str, part: str | None, has_words: bool, fragment: bool) -
         raise PhonodslError(f"Unknown format {to!r}: choose {', '.join(FORMATS)}.")
     if part is not None and part not in PARTS.get(to, ()):
         parts = f"the parts {', '.join(PARTS[to])}" if to in PARTS else "no parts"
-        raise PhonodslError(f"--part {part}: the format {to} has {parts}.")
+        raise PhonodslError(f"{option('part', part)}: the format {to} has {parts}.")
     if to == "otsoft" and not has_words:
-        raise PhonodslError("An OTSoft table counts violations in words: give them with --words.")
+        raise PhonodslError(
+            f"An OTSoft table counts violations in words: give them with {option('words')}."
+        )
     if to != "otsoft" and has_words:
         raise PhonodslError(
-            "--words goes with otsoft. For a tableau in another format, use `phonodsl explain`."
+            f"{option('words')} goes with otsoft. For a tableau in another format, use `phonodsl "
+            "explain`."
         )
     if fragment and to not in ("latex", "html"):
-        raise PhonodslError("--fragment goes with latex and html.")
+        raise PhonodslError(f"{option('fragment', True)} goes with latex and html.")
 
 
 def _text(spec: Specification, to: str, fragment: bool, to_file: bool) -> str:
@@ -120,7 +124,8 @@ def _write_parts(to: str, files: dict[str, str], output: Path, force: bool) -> N
     for path, text in paths.items():
         if not force and os.path.isfile(path) and read_bytes(path) != text.encode():  # noqa: PTH113
             raise PhonodslError(
-                f"{path} is already there. Choose another folder, or replace it with --force."
+                f"{path} is already there. Choose another folder, or replace it with "
+                f"{option('force', True)}."
             )
     try:
         output.mkdir(exist_ok=True)

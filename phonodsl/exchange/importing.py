@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.exchange.constraint_tables import ConstraintTable, Row
 from phonodsl.exchange.projections import (
     DEFAULT_TIER,
@@ -21,6 +21,7 @@ from phonodsl.language.spelling import quote, spell_feature, spell_name, spell_n
 from phonodsl.phonology.inventory import BOUNDARY_FEATURES, SegmentSet
 from phonodsl.phonology.patterns import Boundary, Chain, Choice, OneOf, Pattern
 from phonodsl.phonology.specification import Constraint, Specification
+from phonodsl.reporter import option, warn
 
 _MAX_FAULTS = 10
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -59,7 +60,8 @@ def imported(
         tiers = read_projections(projections, spec)
         if twice := [tier.name for tier in spec.tiers if tier.name in tiers]:
             raise PhonodslError(
-                f"{listed(twice)}: declared both by --features and by --projections. Keep one."
+                f"{listed(twice)}: declared both by {option('features')} and by "
+                f"{option('projections')}. Keep one."
             )
         lines += tiers.values()
     if lines:
@@ -101,8 +103,8 @@ def _no_tiers(table: ConstraintTable, missing: list[str], spec: Specification) -
     return table.fault(
         row,
         f"nothing says which segments are on the projection{'s' * (len(missing) > 1)} "
-        f"{listed(missing)}.{known} Give --projections a file with a line for each, in the form "
-        "`Vowel +syllabic`.",
+        f"{listed(missing)}.{known} Give {option('projections')} a file with a line for each, in "
+        "the form `Vowel +syllabic`.",
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import product
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.exchange.projections import DEFAULT_TIER
 from phonodsl.language.diagnostics import listed
 from phonodsl.language.spelling import spell_feature, spell_number
@@ -11,6 +11,7 @@ from phonodsl.phonology.inventory import BOUNDARY_FEATURES, Inventory, SegmentSe
 from phonodsl.phonology.natural_classes import Bundle, shortest_bundle
 from phonodsl.phonology.patterns import Boundary, Chain, Choice, OneOf, Pattern
 from phonodsl.phonology.specification import Constraint, Specification, Tier
+from phonodsl.reporter import option, warn
 from phonodsl.tables.writing import guard_formula
 
 _BOUNDARY = "word_boundary"
@@ -52,7 +53,7 @@ def ucla_files(spec: Specification) -> dict[str, str]:
         raise PhonodslError(
             "The UCLA learner's format holds only bans on a fixed sequence of natural classes, "
             "their complements and boundaries. It cannot express:\n" + "\n".join(faults) + "\n"
-            "`--to att` and `--to otsoft` can express any constraint."
+            f"{option('to', 'att')} and {option('to', 'otsoft')} can express any constraint."
         )
     rows = zip(inventory.segments, inventory.values, strict=True)
     table = [["", *map(spell_feature, inventory.features)], *([name, *row] for name, row in rows)]

@@ -4,7 +4,7 @@ import math
 import os
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from phonodsl.experiments.inputs import Inputs, declared, fingerprint
 from phonodsl.experiments.single_run import Cosine, SingleRun
 from phonodsl.experiments.toml_table import TomlTable
 from phonodsl.files import Source, name_of, read_text
-from phonodsl.induction.settings import Settings as LearningSettings
+from phonodsl.induction.settings import LearnSettings
 from phonodsl.language.reader import parse_set
 from phonodsl.models.backends.backend import code_of, implementation_of, settings_of
 from phonodsl.models.grammar import Grammar
@@ -197,10 +197,7 @@ def _variants(keys: TomlTable, contender: Contender) -> Iterator[tuple[dict[str,
 def _check_settings(model: Any, settings: Mapping[str, Any]) -> None:
     """Now, so that a slip in the last model doesn't wait for all the others to train."""
     if model == "learn":
-        known = [each.name for each in fields(LearningSettings)]
-        if strange := settings.keys() - known:
-            raise PhonodslError(f"learn has no setting {min(strange)}. It has {', '.join(known)}.")
-        LearningSettings(**settings)
+        LearnSettings.resolve(settings)
     elif isinstance(model, str):
         implementation_of(settings_of(model).resolve(settings))
 

@@ -1,7 +1,6 @@
 """An experiment's figures: charts of its table, and a comparison's pictures of single models."""
 
 import math
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,11 +8,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from phonodsl.errors import PhonodslError, PhonodslWarning, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.experiments.claims import Plot
 from phonodsl.experiments.results import Results, cells
 from phonodsl.experiments.single_run import Assessment, Row
 from phonodsl.models.loading import load
+from phonodsl.reporter import quietly, warn
 from phonodsl.reporting import figure_style, scatter
 
 MOST_PICTURES = 12
@@ -97,7 +97,7 @@ def _picture(show: str, name: str, row: Row, folder: Path) -> Figure:
         more, name = {"temperature": row["temperature"]}, f"{name}, T = {row['temperature']:.3g}"
     ratings = next((each for each in trial.ratings if each.items.source == row["ratings"]), None)
     # The run has given these warnings already.
-    with warnings.catch_warnings(action="ignore", category=PhonodslWarning):
+    with quietly():
         figures = Assessment(trial, name, load(folder / row["file"]), ratings, **more).figures()
     for stem, figure in figures.items():
         if stem.startswith("ratings" if show == "tuned" else show):

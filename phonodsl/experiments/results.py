@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean, stdev
 from typing import Any
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.items import ALL
 from phonodsl.evaluation.results import FIGURES, filled, table_of
 from phonodsl.experiments.claims import Claim, Selection
@@ -14,6 +14,7 @@ from phonodsl.experiments.design import Experiment, Run
 from phonodsl.experiments.single_run import Row
 from phonodsl.experiments.store import Record
 from phonodsl.phonology.table import Table
+from phonodsl.reporter import warn
 
 _EXTRAS = (
     *("pearson_accepted", "positives_accepted", "negatives_rejected", "train_loss"),

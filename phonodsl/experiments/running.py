@@ -8,7 +8,7 @@ from typing import Any
 
 lazy import pandas as pd
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.experiments import store
 from phonodsl.experiments.design import Experiment, read_experiment
 from phonodsl.experiments.library import paper_file, papers
@@ -17,6 +17,7 @@ from phonodsl.experiments.scheduling import Tell, attempts
 from phonodsl.experiments.store import Record, Store
 from phonodsl.files import Source, write_file
 from phonodsl.phonology.table import to_frame
+from phonodsl.reporter import option, warn
 from phonodsl.tables.writing import write_table
 lazy from phonodsl.experiments.plots import draw_plots
 lazy from phonodsl.experiments.report import figure_files, report_html
@@ -41,7 +42,8 @@ class Running:
             raise PhonodslError(f"jobs is a whole number from 1, not {self.jobs!r}.")
         if self.jobs and self.scheduler:
             raise PhonodslError(
-                "Give --jobs or --scheduler, not both: a cluster sets its own pace."
+                f"Give {option('jobs')} or {option('scheduler')}, not both: a cluster sets its own "
+                "pace."
             )
         if self.figure_format not in (None, "pdf", "svg", "png"):
             raise PhonodslError(f"Unknown format {self.figure_format!r}: choose pdf, svg or png.")

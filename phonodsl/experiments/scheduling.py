@@ -7,6 +7,7 @@ lazy from joblib import Parallel, cpu_count, delayed
 
 from phonodsl.errors import PhonodslError
 from phonodsl.experiments.single_run import Outcome, SingleRun, attempt
+from phonodsl.reporter import option
 
 Attempts = Generator[tuple[str, Outcome | str]]
 Tell = Callable[[str], None]
@@ -30,7 +31,7 @@ def _on_cores(trials: Mapping[str, SingleRun], jobs: int | None) -> Attempts:
     try:
         yield from parallel(delayed(attempt)(key, each, jobs > 1) for key, each in trials.items())
     except BrokenExecutor:
-        raise PhonodslError(f"{_LOST} Try again with fewer --jobs.") from None
+        raise PhonodslError(f"{_LOST} Try again with fewer {option('jobs')}.") from None
 
 
 def _on_cluster(trials: Mapping[str, SingleRun], address: str, tell: Tell) -> Attempts:
@@ -39,7 +40,7 @@ def _on_cluster(trials: Mapping[str, SingleRun], address: str, tell: Tell) -> At
         from distributed.comm.addressing import get_address_host_port
     except ModuleNotFoundError:
         raise PhonodslError(
-            '--scheduler needs Dask. Install it with: pip install "phonodsl[cluster]"'
+            f'{option("scheduler")} needs Dask. Install it with: pip install "phonodsl[cluster]"'
         ) from None
     try:
         # A client that is given a malformed address hangs as it closes.

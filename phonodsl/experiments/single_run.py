@@ -1,11 +1,9 @@
 """One model, trained once and tested. A trial holds all its data, so it can run on any machine."""
 
-import io
 import math
 import threading
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, redirect_stderr
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module, metadata
@@ -16,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 lazy from threadpoolctl import threadpool_limits
 
-from phonodsl.errors import PhonodslError, PhonodslWarning
+from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.contenders import Contender, trained
 from phonodsl.evaluation.likelihood import logprobs
 from phonodsl.evaluation.measures import correlation
@@ -31,6 +29,7 @@ from phonodsl.phonology.corpus import Corpus, Ratings
 from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.splits import folds
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import no_progress, report_to
 from phonodsl.reporting.comparison import Comparison
 from phonodsl.version import VERSION
 
@@ -135,13 +134,13 @@ class Assessment(Comparison):
 
 def attempt(key: str, trial: SingleRun, quiet: bool) -> tuple[str, Outcome | str]:
     """The trial's outcome, or the message of the fault that stopped it."""
+    told: list[str] = []
+    shown = {"progress": no_progress} if quiet else {}
     try:
-        with _undisturbed(quiet), warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", PhonodslWarning)
+        with _undisturbed(), report_to(warn=told.append, note=lambda message: None, **shown):
             model, rows = _perform(trial)
             suffix = ".phon" if isinstance(model, Grammar) else ".model"
-            told = list(dict.fromkeys(str(each.message) for each in caught if _is_ours(each)))
-            return key, Outcome(rows, told, _file_of(model), suffix)
+            return key, Outcome(rows, list(dict.fromkeys(told)), _file_of(model), suffix)
     except PhonodslError as error:
         return key, str(error)
     except KeyboardInterrupt:
@@ -205,19 +204,15 @@ def _on_its_examples(model: Backend[Any], words: Words) -> Row:
 
 
 @contextmanager
-def _undisturbed(quiet: bool) -> Iterator[None]:
+def _undisturbed() -> Iterator[None]:
     """The same arithmetic wherever this runs.
 
-    A Dask worker runs tasks in threads, which would share PyTorch's random numbers and the list
-    of warnings. More threads in BLAS would add in another order, and a limit reaches only the
-    copies that are loaded, so SciPy's is loaded first.
+    A Dask worker runs tasks in threads, which would share PyTorch's random numbers. More threads
+    in BLAS would add in another order, and a limit reaches only the copies that are loaded, so
+    SciPy's is loaded first.
     """
     import_module("scipy.linalg")
-    with (
-        _ONE_AT_A_TIME,
-        threadpool_limits(1),
-        redirect_stderr(io.StringIO()) if quiet else nullcontext(),
-    ):
+    with _ONE_AT_A_TIME, threadpool_limits(1):
         yield
 
 
@@ -232,10 +227,6 @@ def _file_of(model: Model) -> bytes:
         path = Path(folder, "model")
         model.save(path)
         return path.read_bytes()
-
-
-def _is_ours(warning: warnings.WarningMessage) -> bool:
-    return issubclass(warning.category, PhonodslWarning)
 
 
 @cache

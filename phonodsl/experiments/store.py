@@ -9,6 +9,7 @@ from phonodsl.errors import PhonodslError
 from phonodsl.experiments.inputs import digest, fingerprint
 from phonodsl.experiments.single_run import Outcome, Row
 from phonodsl.files import Source, read_bytes, write_file
+from phonodsl.reporter import option
 
 RESULTS, PUBLISHED, REPORT, FIGURES = "results.tsv", "published.tsv", "report.html", "figures"
 
@@ -63,7 +64,7 @@ class Store:
             if (self.folder / name).exists():
                 raise PhonodslError(
                     f"{self.folder / name} would be replaced, and no experiment wrote it. "
-                    "Choose another folder with --output."
+                    f"Choose another folder with {option('output')}."
                 )
 
 

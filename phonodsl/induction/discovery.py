@@ -14,7 +14,7 @@ import numpy as np
 from phonodsl.induction.criteria import Gain
 from phonodsl.induction.draft import Draft
 from phonodsl.induction.greedy import grow
-from phonodsl.induction.settings import Settings
+from phonodsl.induction.settings import LearnSettings
 from phonodsl.induction.state import LearnerState
 from phonodsl.induction.terms import description_lengths, list_terms
 from phonodsl.induction.tier_scoring import TierScorer
@@ -34,7 +34,7 @@ _LOOSEST_RATIO = 0.5
 """A tier must carry a real restriction, not just the tendencies that affixes leave."""
 
 
-def propose_tiers(spec: Specification, words: Words, settings: Settings) -> list[Tier]:
+def propose_tiers(spec: Specification, words: Words, settings: LearnSettings) -> list[Tier]:
     """Tiers whose restrictions pay for the tier's description, and a hundredth of a nat a word."""
     criterion = Gain.for_corpus(words)
     pilot = replace(settings, method="gain", max_gram=min(settings.max_gram, 3), tolerance=0)

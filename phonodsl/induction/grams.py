@@ -8,6 +8,7 @@ from phonodsl.errors import LimitError
 from phonodsl.phonology.arrays import Floats, Ints, totals
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import option
 
 _OUTSIDE, _BOUNDARY, _FIRST_SEGMENT = range(3)
 """The digits of an n-gram's number. One that starts before the word is padded with `_OUTSIDE`."""
@@ -31,7 +32,8 @@ class Grams:
         self._window = max(order, 2)
         if self._base ** (self._window - 1) * len(inventory.segments) > MAX_ARCS:
             raise LimitError(
-                f"{len(segments)} segments make too many {order}-grams to search. Lower --max-gram."
+                f"{len(segments)} segments make too many {order}-grams to search. Lower "
+                f"{option('max_gram')}."
             )
 
     def count(self, words: Words) -> list[Floats]:

@@ -6,17 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from phonodsl.errors import warn
 from phonodsl.induction.criteria import Accurate, Criterion, Gain, Unbroken
 from phonodsl.induction.discovery import propose_tiers
 from phonodsl.induction.draft import Draft
 from phonodsl.induction.greedy import learn_bans, learn_by_gain
 from phonodsl.induction.schedule import SCHEDULE, learn_by_accuracy
-from phonodsl.induction.settings import Settings
+from phonodsl.induction.settings import LearnSettings
 from phonodsl.induction.state import LearnerState
 from phonodsl.phonology.specification import HARD, Specification
 from phonodsl.phonology.words import Words
-from phonodsl.progress import Advance, progress
+from phonodsl.reporter import Advance, progress, warn
 
 _METHODS = {"gain": learn_by_gain, "oe": learn_by_accuracy, "categorical": learn_bans}
 
@@ -27,7 +26,7 @@ class Outcome:
     interrupted: bool
 
 
-def induce(spec: Specification, words: Words, settings: Settings) -> Outcome:
+def induce(spec: Specification, words: Words, settings: LearnSettings) -> Outcome:
     """The grammar's constraints and the ones that the words call for. Ctrl-C ends it early."""
     most = math.inf if settings.max_constraints is None else settings.max_constraints
     draft = Draft.starting_from(spec, words)

@@ -13,6 +13,7 @@ from phonodsl.induction.projection import Candidate, Projection
 from phonodsl.induction.state import LearnerState
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.inventory import Inventory
+from phonodsl.reporter import option
 
 SCHEDULE = (0.001, 0.01, 0.1, 0.2, 0.3)
 
@@ -25,8 +26,9 @@ def learn_by_accuracy(state: LearnerState, most: float) -> None:
     for search in state.searches:
         if len(search.projection.terms) > MAX_SCHEDULE_TERMS:
             raise LimitError(
-                f"--method oe searches at most {MAX_SCHEDULE_TERMS:,} classes, and these features "
-                f"make {len(search.projection.terms):,}. Use --method gain, or fewer features."
+                f"{option('method', 'oe')} searches at most {MAX_SCHEDULE_TERMS:,} classes, and "
+                f"these features make {len(search.projection.terms):,}. Use "
+                f"{option('method', 'gain')}, or fewer features."
             )
     state.refit()
     state.update()

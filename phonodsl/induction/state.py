@@ -9,10 +9,10 @@ from phonodsl.induction.criteria import Criterion
 from phonodsl.induction.draft import Draft, LearnedConstraint
 from phonodsl.induction.grams import Grams
 from phonodsl.induction.projection import Candidate, Projection
-from phonodsl.induction.settings import Settings
+from phonodsl.induction.settings import LearnSettings
 from phonodsl.phonology.specification import Tier
 from phonodsl.phonology.words import Words
-from phonodsl.progress import Advance
+from phonodsl.reporter import Advance
 
 MAX_LEARNED_ARCS = 1_000_000
 """Every step refits on the automaton, so learning keeps it far below what `fit` can take."""
@@ -25,7 +25,7 @@ _PATIENCE = 12
 
 
 class LearnerState:
-    def __init__(self, draft: Draft, words: Words, settings: Settings, advance: Advance):
+    def __init__(self, draft: Draft, words: Words, settings: LearnSettings, advance: Advance):
         self.draft, self.words, self.settings = draft, words, settings
         self.searches: list[CandidateSearch] = []
         self.tried: set[Candidate] = set()

@@ -4,44 +4,43 @@ from collections.abc import Mapping
 from pathlib import PurePath
 
 from phonodsl.engine.fitting import Fit, fit_weights
-from phonodsl.errors import warn
+from phonodsl.engine.settings import FitSettings
 from phonodsl.language.editing import with_fit
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import Specification
-from phonodsl.phonology.words import Words
+from phonodsl.reporter import warn
 from phonodsl.version import VERSION
 
 _DECIMALS = 4
 
 
-def fitted(
-    spec: Specification,
-    corpus: Corpus,
-    words: Words,
-    *,
-    frequency: str,
-    sigma2: float,
-    normalizer: str = "length",
-    keep_weights: bool = False,
-) -> Specification:
-    """The grammar fitted to `words`, which are `corpus` counted by `frequency`."""
+def fitted(spec: Specification, corpus: Corpus, settings: FitSettings) -> Specification:
+    """The grammar with its weights fitted to the corpus."""
+    frequency = settings.frequency or "counts"
+    words = encode(corpus, spec.inventory, settings.unknown).for_training(frequency)
     fit = fit_weights(
-        spec.inventory, spec.constraints, words, sigma2, normalizer, keep_weights=keep_weights
+        spec.inventory,
+        spec.constraints,
+        words,
+        settings.sigma2,
+        settings.normalizer,
+        keep_weights=settings.keep_weights,
     )
     tell_of_blind_spots(spec, fit)
-    settings: dict[str, str | float] = {"frequency": frequency, "sigma2": sigma2}
-    if normalizer != "length":
-        settings["normalizer"] = normalizer
+    record: dict[str, str | float] = {"frequency": frequency, "sigma2": settings.sigma2}
+    if settings.normalizer != "length":
+        record["normalizer"] = settings.normalizer
     kept = {
         at: each.weight
         for at, each in enumerate(spec.constraints)
-        if keep_weights and each.weight is not None and not each.hard
+        if settings.keep_weights and each.weight is not None and not each.hard
     }
     if kept:
-        settings["kept"] = len(kept)
+        record["kept"] = len(kept)
     weights = [kept.get(at, weight) for at, weight in enumerate(rounded(fit.weights))]
-    return with_weights(spec, weights, fit.lengths, corpus, settings)
+    return with_weights(spec, weights, fit.lengths, corpus, record)
 
 
 def tell_of_blind_spots(spec: Specification, fit: Fit) -> None:

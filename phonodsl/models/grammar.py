@@ -17,7 +17,8 @@ from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.language_model import LanguageModel
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.sampler import ANY_PENALTY, Sampler
-from phonodsl.errors import LimitError, PhonodslError, warn
+from phonodsl.engine.settings import FitSettings
+from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import write_file
 from phonodsl.language.editing import text_for
 from phonodsl.language.reader import parse_constraint
@@ -29,6 +30,7 @@ from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import HARD, Constraint, Diagnostic, Specification
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import command, option, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 lazy from phonodsl.analysis import auditing
 lazy from phonodsl.analysis.checking import check
@@ -123,30 +125,12 @@ class Grammar(Model):
         kept = self._spec.fitted.get("kept", 0)
         return int(kept) if kept in range(len(self.constraints) + 1) else 0
 
-    def fit(
-        self,
-        corpus: WordSource,
-        *,
-        sigma2: float = 1.0,
-        normalizer: str = "length",
-        frequency: str = "counts",
-        keep_weights: bool = False,
-        unknown: str = "error",
-    ) -> Grammar:
-        """A new grammar with the weights that make the corpus likeliest. See docs/maxent.md."""
-        corpus = as_corpus(corpus)
-        words = encode(corpus, self.inventory, unknown).for_training(frequency)
-        return Grammar(
-            fitted(
-                self._spec,
-                corpus,
-                words,
-                frequency=frequency,
-                sigma2=sigma2,
-                normalizer=normalizer,
-                keep_weights=keep_weights,
-            )
-        )
+    def fit(self, corpus: WordSource, **settings: Any) -> Grammar:
+        """A new grammar with the weights that make the corpus likeliest. See docs/maxent.md.
+
+        `settings` are the fields of `FitSettings`.
+        """
+        return Grammar(fitted(self._spec, as_corpus(corpus), FitSettings.resolve(settings)))
 
     def save(self, path: str | PathLike[str]) -> None:
         write_file(path, text_for(self._spec, Path(path)))
@@ -183,7 +167,7 @@ class Grammar(Model):
         *,
         pattern: str | Sequence[str] = (),
         exceptions: bool = False,
-        frequency: str = "counts",
+        frequency: str | None = None,
         unknown: str = "error",
     ) -> Table:
         """`audit` as plain columns, for `pattern` if given, instead of the grammar's constraints.
@@ -193,7 +177,9 @@ class Grammar(Model):
         texts = [pattern] if isinstance(pattern, str) else pattern
         trials = [parse_constraint(self._spec, text) for text in texts]
         if not trials and not self.constraints:
-            raise PhonodslError('The grammar has no constraints. Try one with --pattern "*[][]".')
+            raise PhonodslError(
+                f"The grammar has no constraints. Try one with {option('pattern', '*[][]')}."
+            )
         words = encode(as_corpus(corpus), self.inventory, unknown).for_training(frequency)
         if exceptions:
             return auditing.exceptions(self.inventory, trials or self.constraints, words)
@@ -274,8 +260,8 @@ class Grammar(Model):
         if missing:
             more = f" and {len(missing) - 5} more" if len(missing) > 5 else ""
             raise PhonodslError(
-                f"There is no weight yet for {', '.join(missing[:5])}{more}. Run `phonodsl fit` "
-                "to weight every constraint, or use `--as categorical`."
+                f"There is no weight yet for {', '.join(missing[:5])}{more}. Run {command('fit')} "
+                f"to weight every constraint, or use {option('reading', 'categorical')}."
             )
         return np.array([each.weight for each in self.constraints], dtype=float)
 

@@ -1,14 +1,12 @@
 """Learning a grammar from a corpus."""
 
-from dataclasses import fields
 from typing import Any
 
 from phonodsl.engine.fitting import fit_weights
-from phonodsl.errors import PhonodslError, warn
 from phonodsl.files import Source
 from phonodsl.induction.draft import Draft
 from phonodsl.induction.learner import induce
-from phonodsl.induction.settings import Settings
+from phonodsl.induction.settings import LearnSettings
 from phonodsl.induction.writing import statements
 from phonodsl.language.editing import extended, from_inventory
 from phonodsl.models.fitting import rounded, tell_of_blind_spots, with_weights
@@ -18,6 +16,7 @@ from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.specification import HARD, Specification
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import command, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 
 
@@ -29,13 +28,11 @@ class Interrupted(KeyboardInterrupt):
         self.grammar = grammar
 
 
-def learn(
-    grammar: Grammar | Source | None, corpus: WordSource, *, unknown: str = "error", **settings: Any
-) -> Grammar:
+def learn(grammar: Grammar | Source | None, corpus: WordSource, **settings: Any) -> Grammar:
     """The grammar with the constraints that the corpus calls for added. See docs/learning.md.
 
     `grammar` gives the features, the tiers and any constraints to start from. With None, the
-    learner works over the corpus's bare segments. `settings` are the fields of `Settings`.
+    learner works over the corpus's bare segments. `settings` are the fields of `LearnSettings`.
     Ctrl-C returns the grammar so far, with a warning.
 
     >>> learned = learn(None, {"p a": 50, "a p": 50, "a a": 50})
@@ -43,24 +40,21 @@ def learn(
     ['*p p']
     """
     try:
-        return learn_to_the_end(grammar, corpus, unknown=unknown, **settings)
+        return learn_to_the_end(grammar, corpus, **settings)
     except Interrupted as stop:
         warn("Learning was interrupted. This is the grammar so far.")
         return stop.grammar
 
 
 def learn_to_the_end(
-    grammar: Grammar | Source | None, corpus: WordSource, *, unknown: str = "error", **settings: Any
+    grammar: Grammar | Source | None, corpus: WordSource, **settings: Any
 ) -> Grammar:
     """`learn`, for callers that must not go on after Ctrl-C: it raises `Interrupted`."""
-    names = [field.name for field in fields(Settings)]
-    if strangers := [name for name in settings if name not in names]:
-        raise PhonodslError(f"learn has no setting {strangers[0]}. It has {', '.join(names)}.")
-    chosen = Settings(**{name: value for name, value in settings.items() if value is not None})
+    chosen = LearnSettings.resolve(settings)
     spec = None if grammar is None else load_grammar(grammar).spec
     corpus = as_corpus(corpus)
     spec = spec or from_inventory(infer_inventory(corpus))
-    words = encode(corpus, spec.inventory, unknown).for_training(chosen.frequency)
+    words = encode(corpus, spec.inventory, chosen.unknown).for_training(chosen.frequency)
     outcome = induce(spec, words, chosen)
     if chosen.method == "categorical":
         # Beside weighted constraints, a ban has to say that it needs no weight.
@@ -70,7 +64,9 @@ def learn_to_the_end(
             spec, statements(spec, findings, [weight] * len(findings), chosen.method)
         )
         if findings and spec.fitted:
-            warn("The weights were fitted without the new bans. `phonodsl fit` will update them.")
+            warn(
+                f"The weights were fitted without the new bans. {command('fit')} will update them."
+            )
     else:
         learned = _weighted(spec, outcome.draft, corpus, words, chosen)
     if outcome.interrupted:
@@ -79,7 +75,7 @@ def learn_to_the_end(
 
 
 def _weighted(
-    spec: Specification, draft: Draft, corpus: Corpus, words: Words, settings: Settings
+    spec: Specification, draft: Draft, corpus: Corpus, words: Words, settings: LearnSettings
 ) -> Specification:
     """Fit exactly, as `fit` would, and write down the findings that keep a weight."""
     constraints = [*spec.constraints, *(each.candidate.constraint() for each in draft.findings)]
@@ -90,7 +86,7 @@ def _weighted(
     findings, learned = [finding for finding, _ in kept], [weight for _, weight in kept]
     record: dict[str, str | float] = {
         "method": settings.method,
-        "frequency": settings.frequency,
+        "frequency": settings.frequency or "counts",
         "sigma2": settings.sigma2,
     }
     grown = extended(spec, statements(spec, findings, learned, settings.method))

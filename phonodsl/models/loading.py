@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from phonodsl.datasets.locate import locate
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.files import Source, decode, ending_of, is_model, name_of, read_bytes
 from phonodsl.language import reader
 from phonodsl.language.diagnostics import GrammarError, render
@@ -13,6 +13,7 @@ from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
 from phonodsl.models.storage import read_model
 from phonodsl.phonology.specification import Specification
+from phonodsl.reporter import warn
 from phonodsl.tables.features import parse_features
 from phonodsl.tables.grid import is_workbook
 

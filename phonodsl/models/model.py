@@ -16,6 +16,7 @@ from phonodsl.phonology.onsets import share_with_vowels, words_and_onsets
 from phonodsl.phonology.syllables import vowels_of
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import option
 from phonodsl.tables.corpora import WordSource, as_corpus
 
 
@@ -69,8 +70,8 @@ class Model(ABC):
         """`predict`, under options that a subclass may honour."""
         if scoring != Scoring():
             raise PhonodslError(
-                "--violations, --as, --threshold and --temperature apply to grammars, "
-                f"and this model's kind is {self.kind}."
+                f"{option('violations', True)}, {option('reading')}, {option('threshold')} and "
+                f"{option('temperature')} apply to grammars, and this model's kind is {self.kind}."
             )
         return self.predict(words)
 
@@ -110,7 +111,8 @@ class Model(ABC):
             if vowels_of(self.inventory) or share_with_vowels(corpus, self.inventory) <= 0.5:
                 raise
             raise PhonodslError(
-                f"{error}\nThe model knows no vowels. To score just the onsets, use --onsets."
+                f"{error}\nThe model knows no vowels. To score just the onsets, use "
+                f"{option('onsets', True)}."
             ) from None
 
     def score(self, words: WordSource, *, unknown: str = "error", **options: Any) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from phonodsl.models.model import Scoring
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.specification import HARD
 from phonodsl.phonology.table import Table
+from phonodsl.reporter import command, option
 
 TEMPERATURE = 5.0
 """The T of `wellformedness` = e^(−h/T). docs/maxent.md says how it was chosen."""
@@ -25,8 +26,8 @@ def categorical_columns(violations: Floats, scoring: Scoring) -> Table:
     """From each word's violations of all the constraints together."""
     if scoring.threshold is not None or scoring.temperature is not None:
         raise PhonodslError(
-            "--threshold and --temperature apply to penalties, and this grammar is being read "
-            "categorically. Give it weights with `phonodsl fit`."
+            f"{option('threshold')} and {option('temperature')} apply to penalties, and this "
+            f"grammar is being read categorically. Give it weights with {command('fit')}."
         )
     accepted = violations == 0
     return {"wellformedness": accepted.astype(float), "accepted": accepted}

@@ -10,8 +10,7 @@ import numpy as np
 from phonodsl.errors import PhonodslError
 from phonodsl.files import Source
 from phonodsl.models.backends.backend import Origin, implementation_of, settings_of
-from phonodsl.models.backends.kinds import KINDS, CountingSettings
-from phonodsl.models.backends.settings import Setting
+from phonodsl.models.backends.kinds import KINDS, CountingSettings, TrainSettings
 from phonodsl.models.model import Model
 from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.phonology.encoding import encode, infer_inventory
@@ -24,17 +23,12 @@ lazy from phonodsl.models.loading import load_grammar
 
 __all__ = ["KINDS", "train"]
 
-_SEED = Setting(int, 0, "", high=2**63 - 1)
-
 
 def train(
     kind: str,
     corpus: WordSource,
     *,
     features: Grammar | Inventory | Source | None = None,
-    frequency: str | None = None,
-    seed: int = 0,
-    unknown: str = "error",
     **settings: Any,
 ) -> Model:
     """Train a model of one of the `KINDS`, whose settings docs/models.md lists.
@@ -46,8 +40,11 @@ def train(
     >>> model.score(["p a", "t a", "a p"]).logprob.round(3).tolist()
     [-0.405, -1.099, -inf]
     """
+    shared = TrainSettings.resolve(
+        {name: settings.pop(name, None) for name in TrainSettings.declared()}
+    )
+    frequency, seed, unknown = shared.frequency, shared.seed, shared.unknown
     chosen = settings_of(kind).resolve(settings)
-    seed = _SEED.checked("seed", seed)
     implementation = implementation_of(chosen)
     corpus = as_corpus(corpus)
     inventory = infer_inventory(corpus) if features is None else _inventory_of(features)

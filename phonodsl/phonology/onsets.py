@@ -1,17 +1,16 @@
 """The onsets of words whose vowels the inventory may not have."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from phonodsl.errors import PhonodslWarning
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, is_spaced
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.syllables import project, vowels_of, word_part
 from phonodsl.phonology.words import EMPTY_WORD, Words
+from phonodsl.reporter import quietly
 
 
 def onsets_of(corpus: Corpus, inventory: Inventory) -> Corpus:
@@ -46,5 +45,5 @@ def with_vowels(corpus: Corpus, inventory: Inventory) -> tuple[Words, Inventory,
     widened = Inventory((*inventory.segments, *extra), aliases=inventory.aliases)
     vowels = vowels_of(inventory) | (vowels_of(widened) - inventory.everything)
     # Scoring gives the same warnings later, where they apply.
-    with warnings.catch_warnings(action="ignore", category=PhonodslWarning):
+    with quietly():
         return encode(corpus, widened), widened, vowels

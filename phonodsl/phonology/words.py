@@ -55,7 +55,7 @@ class Words:
         forms = [self.forms[position] for position in chosen.tolist()]
         return Words(forms, codes, lengths, self.counts[chosen], self.rows[chosen])
 
-    def for_training(self, frequency: str = "counts") -> Words:
+    def for_training(self, frequency: str | None = None) -> Words:
         """Each form once, in sorted order, counted by the frequency scheme.
 
         Sorting makes a trained model independent of the order of the corpus's lines. A form whose
@@ -68,7 +68,9 @@ class Words:
         if not counts.any():
             raise PhonodslError("There is nothing to train on: no word has a count above 0.")
         seen = counts > 0
-        return replace(self.take(chosen[seen]), counts=_recount(counts[seen], frequency))
+        return replace(
+            self.take(chosen[seen]), counts=_recount(counts[seen], frequency or "counts")
+        )
 
 
 def _recount(counts: Floats, frequency: str) -> Floats:

@@ -20,6 +20,7 @@ from phonodsl.evaluation.study import Models, Options, Study
 from phonodsl.files import Source, write_file
 from phonodsl.models.model import Model
 from phonodsl.phonology.table import Table, to_frame
+from phonodsl.reporter import option
 from phonodsl.reporting.summary import Summary, summarise
 from phonodsl.tables.corpora import WordSource
 lazy from phonodsl.reporting.figure_style import save_all
@@ -111,7 +112,8 @@ class Comparison:
         add_likelihoods(study, {each.model: each for each in results if each.group == ALL})
         if not any(each.figures or each.reasons for each in results):
             raise PhonodslError(
-                "There is nothing to test against: give --ratings, --heldout or --folds."
+                f"There is nothing to test against: give {option('ratings')}, {option('heldout')} "
+                f"or {option('folds')}."
             )
         return results
 

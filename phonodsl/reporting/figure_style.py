@@ -15,9 +15,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.files import write_file
 from phonodsl.render.blocks import text_of
+from phonodsl.reporter import warn
 
 # Okabe & Ito's colours, which colour-blind readers can tell apart. Shapes repeat the distinction.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")

@@ -13,6 +13,7 @@ from phonodsl.evaluation.results import CORRELATIONS, SEPARATIONS, Result
 from phonodsl.evaluation.study import Study
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.table import Table
+from phonodsl.reporter import option
 
 WIDTH = 100
 
@@ -194,7 +195,10 @@ def _legend(study: Study, results: Sequence[Result], shown: set[str]) -> Iterato
     if study.train is None and (
         bare := [e.name for e in study.entries if e.contender.trains(False)]
     ):
-        yield f"Having no weights, {_listed(bare)} can only accept or reject. --train fits weights."
+        yield (
+            f"Having no weights, {_listed(bare)} can only accept or reject. {option('train')} fits "
+            "weights."
+        )
     if used := [
         name for name, each in study.predictions.items() if each.column != "wellformedness"
     ]:

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from phonodsl.datasets.locate import locate, names_a_file
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.files import Source, decode, is_model, name_of, read_bytes
 from phonodsl.phonology.corpus import Corpus, Ratings, tidy_forms
 from phonodsl.phonology.words import EMPTY_WORD
+from phonodsl.reporter import warn
 from phonodsl.tables import cmu
 from phonodsl.tables.counts import read_counts, with_count
 from phonodsl.tables.features import is_feature_table

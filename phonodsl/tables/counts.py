@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from phonodsl.errors import warn
 from phonodsl.phonology.arrays import Floats
+from phonodsl.reporter import warn
 from phonodsl.tables.grid import Grid, shown
 from phonodsl.tables.headers import COUNT_NAMES, WordTable, is_filled, is_numeric
 from phonodsl.tables.numbers import read_numbers

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from phonodsl.datasets.locate import locate
-from phonodsl.errors import LimitError, PhonodslError, warn
+from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import Source, name_of, read_bytes
 from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.phonology.inventory import BOUNDARY_FEATURES, Inventory
+from phonodsl.reporter import warn
 from phonodsl.tables.grid import EXCEL_ERRORS, Grid, excel_damage, parse_grid, shown, split_text
 
 MAX_TABLE_CELLS = 1_000_000

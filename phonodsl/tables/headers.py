@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import filterfalse, islice
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.phonology.corpus import tidy_forms
+from phonodsl.reporter import option, warn
 from phonodsl.tables.grid import Grid, shown
 from phonodsl.tables.numbers import is_missing, is_number
 
@@ -182,7 +183,7 @@ def _word_column(body: Grid, names: list[str]) -> int:
         return unknown[0]
     raise PhonodslError(
         f"{body.source}: the header has no column 'form' or 'word'. {listed_columns(names)} "
-        "Say which holds the words with --column."
+        f"Say which holds the words with {option('column')}."
     )
 
 

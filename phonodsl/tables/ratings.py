@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from phonodsl.errors import PhonodslError, warn
+from phonodsl.errors import PhonodslError
 from phonodsl.files import Source
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus, Ratings
+from phonodsl.reporter import warn
 from phonodsl.tables.corpora import forms_of, frame_table, is_frame, read_word_table
 from phonodsl.tables.grid import Grid, shown
 from phonodsl.tables.headers import WordTable, is_filled, is_numeric, listed_columns

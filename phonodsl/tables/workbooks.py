@@ -7,8 +7,9 @@ from io import BytesIO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from phonodsl.errors import LimitError, PhonodslError, warn
+from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import plain_text
+from phonodsl.reporter import option, warn
 
 MAX_UNPACKED_BYTES = 300_000_000
 MAX_SHEET_CELLS = 10_000_000
@@ -81,7 +82,9 @@ def _first(workbook: CalamineWorkbook, name: str) -> str:
     if not filled:
         raise PhonodslError(f"{name} is empty.")
     if len(filled) > 1:
-        warn(f"{name} has {len(filled)} sheets. Reading the first; --sheet names another.")
+        warn(
+            f"{name} has {len(filled)} sheets. Reading the first; {option('sheet')} names another."
+        )
     return filled[0]
 
 

@@ -124,7 +124,7 @@ def test_a_grammar_gives_its_declarations_only():
 def test_one_language_of_several():
     text = "language\tconstraint\nA\t*p\n\t*b\nB\t*a\n"
     assert list(imported(text, language="a").weights) == ["*p", "*b"]
-    with pytest.raises(phonodsl.PhonodslError, match=r"`A` and `B`\. Choose one with --language"):
+    with pytest.raises(phonodsl.PhonodslError, match=r"`A` and `B`\. Choose one with language="):
         imported(text)
 
 
@@ -135,7 +135,7 @@ def test_one_language_of_several():
         (CLEAN.replace("1.5", "-1.5"), "line 2: the weight '-1.5' is negative"),
         (CLEAN.replace("1.5", "high"), "line 2: the weight 'high' is not a number"),
         (CLEAN.replace("Vowel", "Stress"), "line 3: .* projection `Stress`.*`Vowel`"),
-        (CLEAN.replace("weight", "weight (MLE)"), "--weight-column"),
+        (CLEAN.replace("weight", "weight (MLE)"), "weight_column="),
         (CLEAN.replace("\t", ","), "line 2: this row has more cells than the header"),
         (CLEAN.replace("*[+high][-high]", "#NAME?"), "line 3: Excel has replaced"),
         (CLEAN.replace("*[+high][-high]", ""), "line 3: this row has no constraint"),

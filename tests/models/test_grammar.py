@@ -188,7 +188,7 @@ def test_an_exported_grammar_reads_back(fitted):
 
 
 def test_only_some_weights_is_an_error_that_points_to_fit():
-    with pytest.raises(PhonodslError, match=r"no weight yet for \*a\. Run `phonodsl fit`"):
+    with pytest.raises(PhonodslError, match=r"no weight yet for \*a\. Run `fit\(\)`"):
         phonodsl.parse("inventory p a\n*p weight 1\n*a").score(["p"])
 
 

@@ -27,7 +27,7 @@ WORDS = ["p a", "t a t"]
         ("ngram", {"boundaries": "no"}, "true or false"),
         ("ngram", {"k": 2}, "k applies only when smoothing is add-k"),
         ("ngram", {"seed": -1}, "seed must be"),
-        ("ngram", {"frequency": "tokens"}, "Unknown frequency"),
+        ("ngram", {"frequency": "tokens"}, "frequency must be one of counts"),
         ("ngram", {"frequency": "log", "per_line": "one"}, "not both"),
         ("ngram", {"per_line": "ln"}, "no line counts for more than 0"),
         ("ngram", {"features": 3}, "features must be a grammar"),
@@ -56,7 +56,7 @@ def test_a_given_setting_overrides_the_recipe():
 
 
 def test_a_segment_that_the_corpus_lacks_can_be_declared(inventory):
-    with pytest.raises(PhonodslError, match=r"(?s)ZH.*--extra-segments or --features"):
+    with pytest.raises(PhonodslError, match=r"(?s)ZH.*extra_segments= or features="):
         train("ngram", ["S P", "P"]).score(["ZH P"])
     scores = train("ngram", ["S P", "P"], extra_segments="ZH P").score(["ZH P", "S P"]).logprob
     assert -np.inf < scores[0] < scores[1]

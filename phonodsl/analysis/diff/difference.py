@@ -20,6 +20,7 @@ from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import HARD, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import command
 
 UNNAMED = ("A", "B")
 DEFAULT_LENGTH = 5
@@ -164,7 +165,7 @@ def diff(
         notes.append("Constraints and penalties are compared on the segments that both have.")
     gaps = None
     if unweighted := [side.name for side in sides if np.isnan(side.weights).any()]:
-        notes.append(f"To compare penalties, run `phonodsl fit` on {' and '.join(unweighted)}.")
+        notes.append(f"To compare penalties, run {command('fit')} on {' and '.join(unweighted)}.")
         if words is not None:
             raise PhonodslError(notes[-1])
     elif words is not None:

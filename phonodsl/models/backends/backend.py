@@ -13,15 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phonodsl.errors import PhonodslError, UnknownSegmentError
-from phonodsl.models.backends.kinds import KINDS, NeuralSettings
-from phonodsl.models.backends.settings import Settings
+from phonodsl.models.backends.kinds import KINDS, BackendSettings, NeuralSettings
 from phonodsl.models.model import Model
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
-from phonodsl.progress import progress
+from phonodsl.reporter import option, progress
 lazy from phonodsl.models.storage import write_model
 
 _WORDS_AT_ONCE = 5000
@@ -43,7 +42,7 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Backend[S: Settings](Model):
+class Backend[S: BackendSettings](Model):
     """A trained model. These four fields are all that its file holds.
 
     A kind implements `learn`, `check` and `_predict`, and derives whatever else it needs from
@@ -107,7 +106,8 @@ class Backend[S: Settings](Model):
                 raise
             raise UnknownSegmentError(
                 f"{error}\nThis model knows only the segments of {self.origin.corpus}. To score "
-                "others, name them when you train it, with --extra-segments or --features."
+                f"others, name them when you train it, with {option('extra_segments')} or "
+                f"{option('features')}."
             ) from None
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -130,7 +130,7 @@ class Backend[S: Settings](Model):
         return array
 
 
-class LexiconBackend[S: Settings](Backend[S]):
+class LexiconBackend[S: BackendSettings](Backend[S]):
     """A kind that keeps its training words, because counting them again costs next to nothing."""
 
     @classmethod
@@ -172,7 +172,7 @@ def feature_vectors(inventory: Inventory) -> Floats:
     if not inventory.features:
         raise PhonodslError(
             "Feature inputs need feature values. Give a grammar or a table that has them, "
-            "with --features."
+            f"with {option('features')}."
         )
     vectors = np.zeros((len(inventory.segments) + 1, len(inventory.features) + 1))
     vectors[:-1, :-1] = [["-0+".index(value) - 1 for value in row] for row in inventory.values]
@@ -180,13 +180,13 @@ def feature_vectors(inventory: Inventory) -> Floats:
     return vectors
 
 
-def settings_of(kind: str) -> type[Settings]:
+def settings_of(kind: str) -> type[BackendSettings]:
     if kind not in KINDS:
         raise PhonodslError(f"There is no kind of model {kind!r}. Choose from {', '.join(KINDS)}.")
     return KINDS[kind]
 
 
-def implementation_of(settings: Settings) -> type[Backend[Any]]:
+def implementation_of(settings: BackendSettings) -> type[Backend[Any]]:
     """The class for this kind, imported only now, since some need PyTorch."""
     module, name = settings.implementation.rsplit(".", 1)
     try:

@@ -12,6 +12,7 @@ from phonodsl.models.backends.runs import owners
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.syllables import vowels_of, word_part
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import option
 
 
 class GrossStatus(LexiconBackend[GrossSettings]):
@@ -26,7 +27,8 @@ class GrossStatus(LexiconBackend[GrossSettings]):
         if settings.unit == "onset-rime" and not with_vowel:
             raise PhonodslError(
                 "No training word has a vowel, so none has an onset and a rime. "
-                'Name the vowels, as in --vowels "a i u", or give --features with [syllabic].'
+                f"Name the vowels, as in {option('vowels', 'a i u')}, or give {option('features')} "
+                "with [syllabic]."
             )
         if settings.unit == "form" or (settings.unit == "auto" and with_vowel <= len(words) / 2):
             vowels = vowels[:0]

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from phonodsl.models.backends.settings import Settings, setting
+from phonodsl.settings import CorpusSettings, SeedSettings, Settings, setting
 
 # In a list as short as a language's onsets, each form held out is a fact never learned.
 MIN_FORMS_TO_SPLIT = 300
@@ -19,7 +19,31 @@ TINY = 1e-12
 
 
 @dataclass(frozen=True, kw_only=True)
-class GrossSettings(Settings):
+class TrainSettings(CorpusSettings, SeedSettings):
+    """What `train` takes for every kind."""
+
+    job = "train"
+
+
+@dataclass(frozen=True, kw_only=True)
+class BackendSettings(Settings):
+    """A kind of model: its name, the class that implements it, and its settings as fields."""
+
+    kind: ClassVar[str]
+    implementation: ClassVar[str]
+    default_frequency: ClassVar[str] = "counts"
+
+    extra_segments: str | None = setting(
+        str, None, "Segments to know besides the corpus's, separated by spaces."
+    )
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            cls.job = f"A model of kind {cls.kind}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrossSettings(BackendSettings):
     """Gross status: a form is good if it, or its onset and rime, are attested."""
 
     kind = "gross"
@@ -40,7 +64,7 @@ class GrossSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class CountingSettings(Settings):
+class CountingSettings(BackendSettings):
     """What the kinds that the UCI Phonotactic Calculator also has need to match it."""
 
     per_line: str | None = setting(
@@ -100,7 +124,7 @@ _GNM = ("measure", "gnm")
 
 
 @dataclass(frozen=True, kw_only=True)
-class DensitySettings(Settings):
+class DensitySettings(BackendSettings):
     """Neighbourhood density: how many known words are like this one."""
 
     kind = "density"
@@ -127,7 +151,7 @@ class DensitySettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClassifierSettings(Settings):
+class ClassifierSettings(BackendSettings):
     """What the kinds that tell attested from unattested strings have in common."""
 
     recipe: str | None = setting(
@@ -174,7 +198,7 @@ class SVMSettings(ClassifierSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class NeuralSettings(Settings):
+class NeuralSettings(BackendSettings):
     """What the kinds that need PyTorch have in common."""
 
     device: str = setting(str, "cpu", "Where to train: cpu, cuda, cuda:1, mps…")
@@ -258,7 +282,7 @@ class RNNLMSettings(NeuralSettings):
     patience: int = setting(int, 3, "Stop after this many epochs with no gain on those.", low=1)
 
 
-KINDS: dict[str, type[Settings]] = {
+KINDS: dict[str, type[BackendSettings]] = {
     settings.kind: settings
     for settings in (
         *(GrossSettings, NGramSettings, PositionalSettings, DensitySettings),

@@ -15,7 +15,7 @@ lazy from scipy.sparse.linalg import LinearOperator, aslinearoperator
 lazy from sklearn.svm import SVC
 lazy from threadpoolctl import threadpool_limits
 
-from phonodsl.errors import LimitError, warn
+from phonodsl.errors import LimitError
 from phonodsl.models.backends.backend import Arrays, Backend, feature_vectors
 from phonodsl.models.backends.examples import Examples, examples, windows
 from phonodsl.models.backends.kinds import SVMSettings
@@ -23,7 +23,7 @@ from phonodsl.models.backends.runs import owners, sums
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
-from phonodsl.progress import progress
+from phonodsl.reporter import progress, warn
 
 # The time that libsvm takes grows at least as the square of the number of examples.
 MAX_HINGE_EXAMPLES = 60_000

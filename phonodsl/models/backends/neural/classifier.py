@@ -18,7 +18,7 @@ from phonodsl.models.backends.neural.runtime import (
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
-from phonodsl.progress import progress
+from phonodsl.reporter import progress
 
 
 class ElmanNetwork(nn.Module):

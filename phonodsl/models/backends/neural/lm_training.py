@@ -13,7 +13,7 @@ from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.splits import split
 from phonodsl.phonology.words import Words
-from phonodsl.progress import progress
+from phonodsl.reporter import progress
 
 _MAX_WEIGHT = 4
 _MAX_GRADIENT = 1.0

@@ -10,13 +10,13 @@ import torch
 
 from phonodsl.errors import PhonodslError
 from phonodsl.models.backends.backend import Arrays, Backend
-from phonodsl.models.backends.settings import Settings
+from phonodsl.models.backends.kinds import BackendSettings
 from phonodsl.phonology.arrays import Ints
 
 _SCORING_BATCH_SYMBOLS = 8192
 
 
-class NeuralBackend[S: Settings, Network: torch.nn.Module](Backend[S]):
+class NeuralBackend[S: BackendSettings, Network: torch.nn.Module](Backend[S]):
     """A kind whose arrays include a network's weights, under PyTorch's names for them."""
 
     @abstractmethod
