@@ -5,39 +5,12 @@ from collections.abc import Iterable, Mapping
 from phonodsl.language.diagnostics import GrammarError, fault, listed, near_miss
 from phonodsl.language.spelling import spell_feature
 from phonodsl.language.syntax import Node, unquoted
+from phonodsl.phonology.feature_names import SYNONYMS
 from phonodsl.phonology.inventory import BOUNDARY_FEATURES
 
 VARIABLES = "αβγδ@"
 
-# Each group is one feature, as tables and papers variously call it.
-_SYNONYMS = (
-    ("syllabic", "syll", "syl"),
-    ("consonantal", "cons"),
-    ("sonorant", "son"),
-    ("continuant", "cont"),
-    ("approximant", "approx", "appr"),
-    ("delayed_release", "del_rel", "delrel", "del.rel.", "dr"),
-    ("nasal", "nas"),
-    ("voice", "voiced", "voi", "vce", "vcd"),
-    ("spread_glottis", "spread_gl", "spread", "sg", "s.g."),
-    ("constricted_glottis", "constr_gl", "constricted", "constr", "cg", "c.g."),
-    ("labial", "lab"),
-    ("labiodental", "labdent"),
-    ("round", "rounded", "rnd", "rd"),
-    ("coronal", "cor"),
-    ("anterior", "ant"),
-    ("distributed", "distr", "dist"),
-    ("strident", "strid"),
-    ("lateral", "lat"),
-    ("dorsal", "dors", "dor"),
-    ("high", "hi"),
-    ("low", "lo"),
-    ("back", "bk"),
-    ("tense", "tns"),
-    ("advanced_tongue_root", "atr"),
-    ("retracted_tongue_root", "rtr"),
-)
-_SYNONYMS_OF = {name: group for group in _SYNONYMS for name in group}
+_SYNONYMS_OF = {name: group for group in SYNONYMS for name in group}
 
 
 def feature_key(name: str) -> str:
