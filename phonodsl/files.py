@@ -8,11 +8,13 @@ import shutil
 import sys
 import unicodedata
 import zlib
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from os import PathLike
 from pathlib import Path
 
 from phonodsl.errors import LimitError, PhonodslError
+from phonodsl.overwriting import note_input, replacing
 
 Source = str | PathLike[str]
 """A path, or `-` for standard input or output."""
@@ -35,6 +37,8 @@ def read_bytes(source: Source, limit: int = MAX_FILE_BYTES) -> bytes:
     path, name = os.fspath(source), name_of(source)
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long.
         raise PhonodslError(f"{name} is a folder, not a file.")
+    with suppress(OSError, ValueError):  # Standard input may have no descriptor.
+        note_input(sys.stdin.fileno() if path == "-" else path)
     opener = gzip.open if path.endswith(".gz") else open
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else opener(path, "rb") as file:
@@ -110,8 +114,11 @@ def plain_text(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def write_file(path: Source, content: str | bytes) -> None:
-    """Write the file whole or not at all. Text is UTF-8, and a `.gz` file is packed."""
+def write_file(path: Source, content: str | bytes, *, editable: bool = False) -> None:
+    """Write the file whole or not at all. Text is UTF-8, and a `.gz` file is packed.
+
+    An `editable` file is one that people go on to write in, and is protected as a grammar is.
+    """
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
     if os.fspath(path) == "-":
         sys.stdout.flush()
@@ -123,16 +130,48 @@ def write_file(path: Source, content: str | bytes) -> None:
         return
     if os.fspath(path).endswith(".gz"):
         data = gzip.compress(data, mtime=0)
+    check_writable(path)
     target = Path(path)
-    try:
-        if target.is_dir():
-            raise PhonodslError(f"Cannot write {path}: it is a folder.")
-        if not target.parent.is_dir():
-            raise PhonodslError(f"Cannot write {path}: there is no folder {target.parent}.")
+    with _faults_in_writing(path):
         if target.exists() and not target.is_file():
             target.write_bytes(data)  # A device or a pipe must not be replaced by a file.
-        else:
+            return
+        with replacing(path, data, editable=editable):
             _replace(Path(os.path.realpath(target)), data)
+
+
+def check_writable(path: Source) -> None:
+    """Refuse a file that plainly can't be written."""
+    target = Path(path)
+    with _faults_in_writing(path):
+        if target.is_dir():
+            raise IsADirectoryError("it is a folder")
+        if not target.parent.is_dir():
+            raise FileNotFoundError(f"there is no folder {target.parent}")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError("it is read-only")
+        if target.is_file() or not target.exists():
+            _check_open(Path(os.path.realpath(target)).parent)
+
+
+def check_folder(path: Source) -> None:
+    """Refuse a folder that plainly can't be made, or written in."""
+    with _faults_in_writing(path):
+        folder = Path(path).absolute()
+        _check_open(next((each for each in (folder, *folder.parents) if each.exists()), folder))
+
+
+def _check_open(folder: Path) -> None:
+    if not folder.is_dir():
+        raise NotADirectoryError(f"{folder} is not a folder")
+    if not os.access(folder, os.W_OK):
+        raise PermissionError(f"the folder {folder} is read-only")
+
+
+@contextmanager
+def _faults_in_writing(path: Source) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except (OSError, ValueError) as error:
@@ -141,8 +180,6 @@ def write_file(path: Source, content: str | bytes) -> None:
 
 def _replace(target: Path, data: bytes) -> None:
     """Write a draft beside the target, then rename it, which is atomic."""
-    if target.exists() and not os.access(target, os.W_OK):
-        raise PermissionError("it is read-only")
     draft = target.with_name(f".phonodsl-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:

@@ -19,6 +19,14 @@ def pytest_configure(config):
         config.option.ignore = [*(config.option.ignore or ()), str(networks)]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Commands keep a record of the grammars that they write, which must not go in the user's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PHONODSL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The folder of published corpora, grammars and peers' outputs, which we may not ship."""

@@ -6,7 +6,7 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
-lazy from phonodsl.cli.output import check_output, print_table
+lazy from phonodsl.cli.output import print_table
 lazy from phonodsl.models.loading import load_grammar
 
 
@@ -38,7 +38,6 @@ def command(
     `expected` is what the rest of the grammar predicts without that constraint, and `chance` is
     what segment frequencies alone predict. A ratio near 0 marks a real gap in the corpus.
     """
-    check_output(output, grammar, corpus)
     loaded = load_grammar(grammar)
     words = phonodsl.read_corpus(corpus, column=column, sheet=sheet)
     print_table(loaded.audit_table(words, **settings), table_format, output)

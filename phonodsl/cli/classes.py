@@ -4,7 +4,7 @@ import click
 
 from phonodsl.cli import options
 lazy from phonodsl.analysis.classes import classes
-lazy from phonodsl.cli.output import check_output, print_table
+lazy from phonodsl.cli.output import print_table
 lazy from phonodsl.models.loading import load_grammar
 
 
@@ -25,5 +25,4 @@ def command(
     For each SET, such as "[+son]" or "{m, n}", this gives its members and its shortest
     description. GRAMMAR may be a bare feature table.
     """
-    check_output(output, grammar)
     print_table(classes(load_grammar(grammar).spec, sets, tier), table_format, output)

@@ -6,7 +6,7 @@ from phonodsl.cli import options
 from phonodsl.errors import PhonodslError
 lazy from phonodsl.analysis import extraction
 lazy from phonodsl.analysis.extraction import TIERS
-lazy from phonodsl.cli.output import check_output, print_table
+lazy from phonodsl.cli.output import print_table
 lazy from phonodsl.datasets.locate import locate_dataset
 lazy from phonodsl.datasets.registry import PUBLISHED, SHIPPED
 lazy from phonodsl.files import read_bytes, write_file
@@ -103,7 +103,6 @@ def extract(
     """
     if part and tier:
         raise click.UsageError("Give --part or --tier, not both.")
-    check_output(output, corpus, features)
     declared = _declarations(features) if features else None
     result = extraction.extract(
         read_corpus(corpus, column=column, sheet=sheet),

@@ -6,7 +6,6 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
-lazy from phonodsl.cli.output import check_output, unless_grammar
 lazy from phonodsl.exchange.exporting import PARTS, symbols_path
 lazy from phonodsl.models.loading import load_grammar
 
@@ -16,14 +15,14 @@ _FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "
 @click.command("export")
 @click.argument("grammar")
 @click.option("--to", required=True, type=click.Choice(_FORMATS), help="The format.")
-@options.output(required=False)
+@click.option("-o", "--output", metavar="FILE|FOLDER", help="Where to write. Default: print.")
 @click.option("--fragment", is_flag=True, help="latex, html: just what goes inside a document.")
 @click.option(
     "--part",
     metavar="NAME",
     help="Just one file. ucla: grammar, features or projections. att: automaton or symbols.",
 )
-@click.option("--force", is_flag=True, help="ucla: replace the files that the folder has.")
+@click.option("--force", is_flag=True, help="Replace files even if they have your own writing.")
 @click.option("--words", metavar="WORDS", help="otsoft: the candidates, with their counts.")
 @options.unknown
 @options.word_file
@@ -47,7 +46,6 @@ def command(
     otsoft                 violations in --words, for OTSoft and maxent.ot
     att                    the automaton for OpenFst, and its .syms beside -o
     """
-    check_output(output, unless_grammar(grammar) if to == "phon" else grammar, words)
     loaded = load_grammar(grammar)
     corpus = phonodsl.read_corpus(words, column=column, sheet=sheet) if words else None
     loaded.export(to, output=output or "-", words=corpus, **settings)

@@ -6,9 +6,9 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+from phonodsl.cli.protection import grammar_to_rewrite
 from phonodsl.engine.settings import FitSettings
-lazy from phonodsl.cli.output import check_output, unless_grammar
-lazy from phonodsl.models.loading import load_grammar
+lazy from phonodsl.overwriting import check_before_work
 
 
 @click.command("fit")
@@ -29,8 +29,8 @@ def command(
 
     The grammar's comments, order and layout are kept.
     """
-    check_output(output, unless_grammar(grammar), corpus)
-    loaded = load_grammar(grammar)
+    loaded = grammar_to_rewrite(grammar)
+    check_before_work(output or "-")
     fitted = loaded.fit(phonodsl.read_corpus(corpus, column=column, sheet=sheet), **settings)
     fitted.save(output or "-")
     if output:

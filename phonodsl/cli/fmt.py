@@ -8,6 +8,7 @@ lazy from phonodsl.datasets.locate import shipped_grammars
 lazy from phonodsl.errors import PhonodslError
 lazy from phonodsl.files import name_of, read_text, write_file
 lazy from phonodsl.language.formatter import format_text
+lazy from phonodsl.overwriting import rewriting
 
 
 @click.command("fmt")
@@ -24,7 +25,8 @@ def command(grammars: tuple[str, ...], check: bool) -> None:
     for name in grammars:
         shipped = None if os.path.lexists(name) else shipped_grammars().get(name)
         try:
-            text = read_text(shipped or name)
+            with rewriting(name):
+                text = read_text(shipped or name)
             tidy = format_text(text, None if name == "-" else name)
             if check and tidy != text:
                 click.echo(f"{name_of(name)} would be reformatted")

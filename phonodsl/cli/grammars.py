@@ -1,14 +1,11 @@
 """`phonodsl grammars`: list the shipped grammars, or print or copy one."""
 
-import os
-
 import click
 
 from phonodsl.cli import options
-from phonodsl.errors import PhonodslError
 lazy from phonodsl.api.library import catalogue, shipped_text
 lazy from phonodsl.cli.output import print_table
-lazy from phonodsl.files import read_bytes, write_file
+lazy from phonodsl.files import write_file
 
 
 @click.command("grammars")
@@ -28,10 +25,4 @@ def command(name: str | None, output: str | None, table_format: str | None) -> N
         return
     if table_format:
         raise click.UsageError("--format is for the list. To convert a grammar, use `export`.")
-    text = shipped_text(name).encode()
-    # The likeliest file to have this name is an earlier copy, with the user's edits in it.
-    if output and os.path.isfile(output) and read_bytes(output) not in (text, b""):  # noqa: PTH113
-        raise PhonodslError(
-            f"{output} already exists, and may hold your edits. Choose another name, or delete it."
-        )
-    write_file(output or "-", text)
+    write_file(output or "-", shipped_text(name), editable=True)

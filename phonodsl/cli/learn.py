@@ -6,10 +6,10 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+from phonodsl.cli.protection import grammar_to_rewrite
 from phonodsl.induction.settings import LearnSettings
-lazy from phonodsl.cli.output import check_output, unless_grammar
 lazy from phonodsl.models.learning import Interrupted, learn_to_the_end
-lazy from phonodsl.models.loading import load_grammar
+lazy from phonodsl.overwriting import check_before_work
 
 _INTERRUPTED = 130
 
@@ -33,9 +33,9 @@ def command(
     GRAMMAR gives the features, the tiers and any constraints to start from. A feature table works
     too. Given a corpus alone, it learns over bare segments. Ctrl-C keeps the grammar so far.
     """
-    check_output(output, unless_grammar(grammar), corpus)
-    start = load_grammar(grammar) if corpus else None
+    start = grammar_to_rewrite(grammar) if corpus else None
     words = phonodsl.read_corpus(corpus or grammar, column=column, sheet=sheet)
+    check_before_work(output or "-")
     try:
         learned, status = learn_to_the_end(start, words, **settings), 0
     except Interrupted as stop:

@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from phonodsl.cli.options import flag
+from phonodsl.cli.protection import protected
 from phonodsl.errors import PhonodslError
 from phonodsl.reporter import report_to
 from phonodsl.version import VERSION
@@ -30,10 +31,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module = "import_" if cmd_name == "import" else cmd_name
-        return import_module(f"phonodsl.cli.{module}").command
+        return _command(cmd_name) if cmd_name in COMMANDS else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -59,6 +57,12 @@ class _Commands(click.Group):
             except MemoryError:
                 click.echo("error: out of memory. Try fewer words, tiers or constraints.", err=True)
                 ctx.exit(1)
+
+
+@cache
+def _command(name: str) -> click.Command:
+    module = "import_" if name == "import" else name
+    return protected(import_module(f"phonodsl.cli.{module}").command)
 
 
 def _labelled(severity: str, message: str) -> str:

@@ -9,7 +9,7 @@ import click
 import phonodsl
 from phonodsl.cli import options
 lazy from phonodsl.api.sampling import sample_table
-lazy from phonodsl.cli.output import check_output, print_table
+lazy from phonodsl.cli.output import print_table
 lazy from phonodsl.tables.corpora import read_words
 
 
@@ -64,7 +64,6 @@ def command(
     Samples are exact from a MaxEnt grammar or a language model, and uniform from a categorical
     grammar. A grammar that has not been fitted gives words of 1 to 6 segments by default.
     """
-    check_output(output, model, exclude)
     loaded = phonodsl.load(model)
     lexicon = None if exclude is None else read_words(exclude, column=column, sheet=sheet)
     print_table(sample_table(loaded, exclude=lexicon, **settings), table_format, output)

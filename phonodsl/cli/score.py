@@ -6,7 +6,7 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
-lazy from phonodsl.cli.output import check_output, print_table
+lazy from phonodsl.cli.output import print_table
 lazy from phonodsl.datasets.locate import names_a_file
 lazy from phonodsl.tables.corpora import read_words
 
@@ -36,7 +36,6 @@ def command(
     MODEL is a grammar or a trained model. The rows keep the order and other columns of WORDS,
     which can also be one word in quotes, as in "b n ɪ k".
     """
-    check_output(output, model, words)
     loaded = phonodsl.load(model)
     is_word = " " in words and not names_a_file(words)
     corpus = [words] if is_word else read_words(words, column=column, sheet=sheet)

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from phonodsl.cli import options
+from phonodsl.cli.protection import protected
 from phonodsl.models.backends.kinds import KINDS, BackendSettings, TrainSettings
-lazy from phonodsl.cli.output import check_output
 lazy from phonodsl.models.training import train
 lazy from phonodsl.tables.corpora import read_corpus
 
@@ -50,9 +50,8 @@ def _command_for(kind: type[BackendSettings]) -> click.Command:
     def train_kind(
         corpus: str, output: str, column: str | None, sheet: str | None, **settings: Any
     ) -> None:
-        check_output(output, corpus, settings["features"])
         model = train(kind.kind, read_corpus(corpus, column=column, sheet=sheet), **settings)
         model.save(output)
         click.echo(f"Wrote {output}, a model of kind {model.kind}.", err=True)
 
-    return train_kind
+    return protected(train_kind)

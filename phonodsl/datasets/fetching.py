@@ -5,17 +5,18 @@ import os
 import sys
 from pathlib import Path, PurePosixPath
 
-from platformdirs import user_cache_path
 lazy import pooch
 
 from phonodsl.datasets.registry import PUBLISHED, Original
 from phonodsl.errors import PhonodslError
 from phonodsl.files import read_bytes, read_text, write_file
+from phonodsl.overwriting import cache_folder, unprotected
 
 HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 20
 
 
+@unprotected()
 def fetch(name: str, cite: bool) -> Path:
     """The data set's file. With PHONODSL_DATA set, nothing is downloaded or written there."""
     dataset = PUBLISHED[name]
@@ -40,7 +41,7 @@ def fetch(name: str, cite: bool) -> Path:
 
 
 def _cache() -> Path:
-    folder = Path(os.environ.get("PHONODSL_CACHE") or user_cache_path("phonodsl", False))
+    folder = cache_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -1,14 +1,17 @@
 """Choosing a format, and where its files go."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from phonodsl.errors import PhonodslError
 from phonodsl.exchange.att import att_files
 from phonodsl.exchange.records import constraint_table, grammar_json, otsoft_table
 from phonodsl.exchange.ucla import ucla_files
-from phonodsl.files import Source, read_bytes, write_file
+from phonodsl.files import Source, write_file
 from phonodsl.language.editing import files_read, self_contained
+from phonodsl.overwriting import check_replaceable, ensure_protection, note_input
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import Specification
 from phonodsl.render.html import page_html
@@ -48,13 +51,12 @@ def export(
     """
     _check_options(to, part, words is not None, fragment)
     to_file = output is not None and os.fspath(output) != "-"
-    if output is not None and to_file and to != "phon":
-        _check_unneeded(spec, output)
     if to in PARTS:
         files = ucla_files(spec) if to == "ucla" else att_files(spec)
         text = files[part or PARTS[to][0]]
         if output is not None and to_file and part is None:
-            _write_parts(to, files, Path(output), force)
+            with _sparing_sources(spec, force):
+                _write_parts(to, files, Path(output))
             return text
     elif words is not None:
         encoded = encode(as_corpus(words), spec.inventory, unknown)
@@ -65,7 +67,8 @@ def export(
         text = _text(spec, to, fragment, to_file)
     if output is not None:
         # Without a byte-order mark, Excel opens a CSV file in a code page that has no IPA.
-        write_file(output, "\ufeff" * (to == "csv" and to_file) + text)
+        with _sparing_sources(spec, force):
+            write_file(output, "\ufeff" * (to == "csv" and to_file) + text)
     return text
 
 
@@ -107,29 +110,30 @@ def _text(spec: Specification, to: str, fragment: bool, to_file: bool) -> str:
     return render_table(constraint_table(spec), to, spreadsheet=to_file or to == "csv")
 
 
-def _check_unneeded(spec: Specification, output: Source) -> None:
-    if os.path.isfile(output) and Path(output).resolve() in files_read(spec):  # noqa: PTH113
-        raise PhonodslError(f"The grammar reads {output}. Give the export another name.")
+@contextmanager
+def _sparing_sources(spec: Specification, force: bool) -> Iterator[None]:
+    """In Python, the grammar's files were read before this job began."""
+    with ensure_protection(force=force):
+        for source in filter(None, [spec.path, *files_read(spec)]):
+            note_input(source)
+        yield
 
 
-def _write_parts(to: str, files: dict[str, str], output: Path, force: bool) -> None:
+def _write_parts(to: str, files: dict[str, str], output: Path) -> None:
     if to == "att":
         if symbols_path(output) == output:
             raise PhonodslError(f"{output} is where the symbols go. End the name in .att instead.")
+        check_replaceable(symbols_path(output), files["symbols"].encode())
         write_file(output, files["automaton"])
-        write_file(symbols_path(output), files["symbols"])
+        write_file(symbols_path(output), files["symbols"], editable=True)
         return
     paths = {output / f"{part.capitalize()}.txt": text for part, text in files.items()}
     # The user named only the folder, which may well hold their own files under these names.
     for path, text in paths.items():
-        if not force and os.path.isfile(path) and read_bytes(path) != text.encode():  # noqa: PTH113
-            raise PhonodslError(
-                f"{path} is already there. Choose another folder, or replace it with "
-                f"{option('force', True)}."
-            )
+        check_replaceable(path, text.encode())
     try:
         output.mkdir(exist_ok=True)
     except OSError as error:
         raise PhonodslError(f"Cannot make the folder {output}: {error.strerror}.") from None
     for path, text in paths.items():
-        write_file(path, text)
+        write_file(path, text, editable=True)

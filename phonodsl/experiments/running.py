@@ -16,6 +16,7 @@ from phonodsl.experiments.results import Results
 from phonodsl.experiments.scheduling import Tell, attempts
 from phonodsl.experiments.store import Record, Store
 from phonodsl.files import Source, write_file
+from phonodsl.overwriting import check_not_input
 from phonodsl.phonology.table import to_frame
 from phonodsl.reporter import option, warn
 from phonodsl.tables.writing import write_table
@@ -128,6 +129,7 @@ def _write(results: Results, kept: Store, warnings: list[str], options: Running)
         write_table(folder / store.PUBLISHED, results.published)
         written.append(store.PUBLISHED)
     else:  # An earlier table would pass for part of these results.
+        check_not_input(folder / store.PUBLISHED)
         with suppress(OSError):
             (folder / store.PUBLISHED).unlink()
     plots = list(draw_plots(results, folder))

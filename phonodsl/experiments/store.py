@@ -9,6 +9,7 @@ from phonodsl.errors import PhonodslError
 from phonodsl.experiments.inputs import digest, fingerprint
 from phonodsl.experiments.single_run import Outcome, Row
 from phonodsl.files import Source, read_bytes, write_file
+from phonodsl.overwriting import unprotected
 from phonodsl.reporter import option
 
 RESULTS, PUBLISHED, REPORT, FIGURES = "results.tsv", "published.tsv", "report.html", "figures"
@@ -39,6 +40,7 @@ class Store:
             reason = getattr(error, "strerror", error)
             raise PhonodslError(f"Cannot make the folder {folder}: {reason}.") from None
 
+    @unprotected()
     def find(self, key: str) -> Record | None:
         """The finished run, unless it is missing or either of its files has changed."""
         try:
@@ -51,6 +53,7 @@ class Store:
             return None
         return record if whole else None
 
+    @unprotected()
     def keep(self, key: str, outcome: Outcome) -> Record:
         record = Record(outcome.rows, outcome.warnings, _name(key, outcome.suffix))
         kept = {"rows": record.rows, "warnings": record.warnings, "suffix": outcome.suffix}

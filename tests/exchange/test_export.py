@@ -40,7 +40,8 @@ def test_printing_gives_what_python_returns(run, to):
 
 def test_phon_needs_no_other_file(run):
     Path("main.phon").write_text('include "g.phon"\n*a [] on voiced weight 3')
-    run("export", "main.phon", "--to", "phon", "-o", "main.phon")
+    run("export", "main.phon", "--to", "phon", "-o", "whole.phon")
+    Path("whole.phon").replace("main.phon")
     Path("table.txt").unlink()
     Path("g.phon").unlink()
     assert phonodsl.load("main.phon").score(["a p b"]).penalty.tolist() == [3]
@@ -152,5 +153,5 @@ def test_an_export_replaces_no_file_that_the_grammar_reads(run, needed):
     Path("outer.phon").write_text('include "g.phon"\n*p p')
     before = Path(needed).read_text()
     refusal = run("export", "outer.phon", "--to", "tsv", "-o", needed, status=1).stderr
-    assert f"The grammar reads {needed}" in refusal
+    assert f"{needed} would replace an input" in refusal
     assert Path(needed).read_text() == before
