@@ -14,6 +14,8 @@ from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.specification import HARD, Constraint
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import EMPTY_WORD, Words
+lazy from phonodsl.analysis.tableau_page import tableau_page
+lazy from phonodsl.render.formats import render_page
 
 Place = tuple[int, ...]
 """The positions in `# word #` that one violation covers. On a tier they need not be adjacent."""
@@ -84,6 +86,23 @@ class Tableau:
 
     def to_frame(self) -> pd.DataFrame:
         return to_frame(self.table())
+
+    def render(self, format: str) -> str:
+        """The tableau as `latex`, `markdown` or `html`.
+
+        >>> import phonodsl
+        >>> tableau = phonodsl.parse("inventory p a \\n *p p").explain(["a p p", "p a"])
+        >>> print(tableau.render("markdown"))
+        |       | `*p p` | accepted |
+        | ----- | :----: | -------- |
+        | a p p | \\*     | no       |
+        | p a   |        | yes      |
+        ...
+        """
+        return render_page(tableau_page(self), format)
+
+    def _repr_html_(self) -> str:
+        return self.render("html")
 
     def __str__(self) -> str:
         return "\n\n".join("\n".join(self._lines(word)) for word in range(len(self.forms)))

@@ -2,41 +2,13 @@
 
 import numpy as np
 
-from phonodsl.analysis.tableau import Tableau
-from phonodsl.errors import PhonodslError
 from phonodsl.render.blocks import Block, Cell, Marked, Notation, Page, rounded
-from phonodsl.render.html import page_html
-from phonodsl.render.latex import page_latex
-from phonodsl.render.markdown import page_markdown
 from phonodsl.render.outline import is_named, weight_cells
+lazy from phonodsl.analysis.tableau import Tableau
 
 
-def render_tableau(tableau: Tableau, format: str) -> str:
-    """The violated constraints against the words, then the place of each violation.
-
-    `latex` is a document that compiles as it is; `markdown` and `html` are fragments.
-
-    >>> import phonodsl
-    >>> tableau = phonodsl.parse("inventory p a \\n *p p").explain(["a p p", "p a"])
-    >>> print(render_tableau(tableau, "markdown"))
-    |       | `*p p` | accepted |
-    | ----- | :----: | -------- |
-    | a p p | \\*     | no       |
-    | p a   |        | yes      |
-    ...
-    """
-    page = _page(tableau)
-    match format:
-        case "latex":
-            return page_latex(page)
-        case "markdown":
-            return page_markdown(page)
-        case "html":  # The encoding is for when the fragment is saved and opened by itself.
-            return '<meta charset="utf-8">\n' + page_html(page)
-    raise PhonodslError(f"Unknown format {format!r}: choose latex, markdown or html.")
-
-
-def _page(tableau: Tableau) -> Page:
+def tableau_page(tableau: Tableau) -> Page:
+    """The violated constraints against the words, then the place of each violation."""
     violated = np.flatnonzero(tableau.counts.any(axis=0)).tolist()
     labels: list[Cell] = [
         name if is_named(name, source) else Notation(source)

@@ -3,8 +3,8 @@
 import os
 
 from phonodsl.analysis.diff import difference
+from phonodsl.analysis.diff.difference import Difference
 from phonodsl.files import Source
-from phonodsl.models.displays import Difference
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load_grammar
 from phonodsl.tables.corpora import WordSource, as_corpus
@@ -31,7 +31,7 @@ def diff(
     >>> difference.equivalent, difference.matches["relation"], difference.parting["form"]
     (False, ['narrower'], ['t p'])
     """
-    found = difference.diff(
+    return difference.diff(
         load_grammar(a).spec,
         load_grammar(b).spec,
         names=names or (_name(a, difference.UNNAMED[0]), _name(b, difference.UNNAMED[1])),
@@ -40,7 +40,6 @@ def diff(
         words=None if words is None else as_corpus(words, counts=False),
         unknown=unknown,
     )
-    return Difference(**vars(found))
 
 
 def _name(grammar: Grammar | Source, otherwise: str) -> str:

@@ -1,6 +1,5 @@
 """`phonodsl compare`, and all that `evaluate` shares with it."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,18 +8,15 @@ import click
 from phonodsl.cli import options
 from phonodsl.cli.options import Command
 lazy from phonodsl.cli.output import (
-    DOCUMENTS,
-    aligned_lines,
+    READABLE,
     check_output,
     chosen_format,
-    print_document,
+    print_page,
     print_table,
-    print_text,
     terminal_width,
 )
 lazy from phonodsl.evaluation.results import filled
 lazy from phonodsl.reporting.comparison import Comparison
-lazy from phonodsl.reporting.summary import WIDTH, Summary, narrowed
 lazy from phonodsl.tables.corpora import read_corpus
 lazy from phonodsl.tables.ratings import read_ratings
 
@@ -127,9 +123,10 @@ def print_comparison(
     # The table comes first, so that a file that can't be written doesn't cost the results.
     if report != "-":
         table_format = chosen_format(table_format, output)
-        readable = table_format in ("table", *DOCUMENTS)
+        readable = table_format in READABLE
         if readable and show == "statistics":
-            _print_summary(comparison.summary(), table_format, output)
+            width = terminal_width() if table_format == "table" else _PAGE_WIDTH
+            print_page(comparison.summary().page(width), table_format, output)
         else:
             table = comparison.table(show)
             print_table((filled(table) or table) if readable else table, table_format, output)
@@ -140,28 +137,3 @@ def print_comparison(
     if figures:
         paths = comparison.save_figures(figures, figure_format)
         click.echo(f"Wrote {', '.join(path.name for path in paths)} in {figures}.", err=True)
-
-
-def _print_summary(summary: Summary, table_format: str, output: str | None) -> None:
-    if table_format != "table":
-        parts = [
-            ("" if number else title, part)
-            for title, table in summary.tables.items()
-            for number, part in enumerate(narrowed(table, _PAGE_WIDTH))
-        ]
-        print_document(parts, table_format, output, " ".join(summary.notes))
-        return
-    width = min(WIDTH, terminal_width())
-
-    def wrapped(text: str) -> str:
-        printable = "".join(each if each.isprintable() else " " for each in text)
-        return (
-            textwrap.fill(printable, width, subsequent_indent="  ", break_on_hyphens=False) + "\n"
-        )
-
-    lines = []
-    for title, table in summary.tables.items():
-        lines.append(wrapped(title))
-        for part in narrowed(table, width):
-            lines += [*aligned_lines(part), "\n"]
-    print_text("".join([*lines, *map(wrapped, summary.notes)]), output)

@@ -7,13 +7,14 @@ import click
 import phonodsl
 from phonodsl.cli import options
 lazy from phonodsl.cli.output import (
-    DOCUMENTS,
+    READABLE,
     check_output,
     chosen_format,
-    print_document,
+    print_page,
     print_table,
     print_text,
 )
+lazy from phonodsl.render.blocks import Page, block_of
 lazy from phonodsl.tables.corpora import read_words
 
 
@@ -64,7 +65,8 @@ def command(
     table_format = chosen_format(table_format, output) if output else table_format or "table"
     if table_format == "table":
         print_text(str(difference), output)
-    elif table_format in DOCUMENTS:
-        print_document(difference.tables().items(), table_format, output)
+    elif table_format in READABLE:
+        blocks = [block_of(title, table) for title, table in difference.tables().items()]
+        print_page(Page(blocks), table_format, output)
     else:
         print_table(difference.table(), table_format, output)

@@ -7,7 +7,6 @@ from phonodsl.cli import options
 from phonodsl.errors import PhonodslError
 from phonodsl.reporter import warn
 lazy from phonodsl.cli.output import (
-    aligned_lines,
     check_output,
     chosen_format,
     print_table,
@@ -16,6 +15,8 @@ lazy from phonodsl.cli.output import (
 )
 lazy from phonodsl.datasets.locate import names_a_file
 lazy from phonodsl.models.grammar import Grammar
+lazy from phonodsl.render.blocks import Page, block_of
+lazy from phonodsl.render.text import page_text
 lazy from phonodsl.tables.corpora import read_words
 
 _DOCUMENTS = ("latex", "markdown", "html")
@@ -64,7 +65,7 @@ def command(
     if table_format in _DOCUMENTS:
         print_text(tableau.render(table_format), output)
     elif table_format == "table":
-        lines = aligned_lines(tableau.table(brief=True), terminal_width())
-        print_text(f"{''.join(lines)}\n{tableau}", output)
+        grid = Page([block_of("", tableau.table(brief=True))])
+        print_text(f"{page_text(grid, terminal_width())}\n{tableau}", output)
     else:
         print_table(tableau.table(), table_format, output)

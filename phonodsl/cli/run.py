@@ -1,6 +1,5 @@
 """`phonodsl run`, and the options that `replicate` shares with it."""
 
-import textwrap
 from typing import Any
 
 import click
@@ -13,11 +12,8 @@ lazy from phonodsl.experiments.results import SUMMARY_NOTE, Results
 lazy from phonodsl.experiments.running import Running, conduct
 lazy from phonodsl.files import Source
 lazy from phonodsl.phonology.table import Table
+lazy from phonodsl.render.blocks import Page, block_of, text_of
 
-Block = tuple[str, "Table", list[str]]
-"""A title, a table and its notes."""
-
-_WIDTH = 100
 _OPTIONS = (
     click.option(
         "-o",
@@ -59,14 +55,16 @@ def command(experiment: str, table_format: str | None, **arguments: Any) -> None
     fold. If it is interrupted, the same command takes up where it stopped.
     """
     results = conducted(experiment, arguments)
-    summaries: list[Block] = [(part, table, []) for part, table in results.summaries().items()]
+    summaries: list[tuple[str, Table, list[str]]] = [
+        (part, table, []) for part, table in results.summaries().items()
+    ]
     blocks = [*summaries, *results.published_blocks()]
     print_results(results, results.table(), blocks, [SUMMARY_NOTE], table_format)
 
 
 def conducted(experiment: Source, arguments: dict[str, Any]) -> Results:
     def tell(line: str) -> None:
-        click.echo(_printable(line), err=True)
+        click.echo(text_of(line), err=True)
 
     try:
         return conduct(experiment, Running(tell=tell, **arguments))
@@ -79,33 +77,16 @@ def conducted(experiment: Source, arguments: dict[str, Any]) -> Results:
 def print_results(
     results: Results,
     table: Table,
-    blocks: list[Block],
+    blocks: list[tuple[str, Table, list[str]]],
     notes: list[str],
     table_format: str | None,
 ) -> None:
     """The table for a program, or the blocks and closing notes for a reader."""
-
-    def print_wrapped(texts: list[str]) -> None:
-        width = min(_WIDTH, output.terminal_width())
-        for text in filter(None, texts):
-            click.echo(textwrap.fill(_printable(text), width, break_on_hyphens=False))
-
     table_format = output.chosen_format(table_format)
-    notes = notes + [VERDICT_NOTE] * bool(results.experiment.claims)
-    if table_format in output.DOCUMENTS:
-        remarks = [f"{title}: {note}" for title, _, own in blocks for note in own]
-        tables = [(title, shown) for title, shown, _ in blocks]
-        output.print_document(tables, table_format, None, " ".join(notes + remarks))
-    elif table_format == "table":
-        for title, shown, own in blocks:
-            print_wrapped([title])
-            output.print_table(shown, "table")
-            print_wrapped(own)
-            click.echo()
-        print_wrapped(notes)
-    else:
+    if table_format not in output.READABLE:
         output.print_table(table, table_format)
-
-
-def _printable(text: str) -> str:
-    return "".join(each if each.isprintable() else " " for each in text)
+        return
+    if results.experiment.claims:
+        notes = [*notes, VERDICT_NOTE]
+    shown = [block_of(title, part, "\n".join(own)) for title, part, own in blocks]
+    output.print_page(Page(shown, note="\n".join(notes)), table_format)

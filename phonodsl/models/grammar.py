@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 lazy import pandas as pd
 
-from phonodsl.analysis.tableau import count_columns
+from phonodsl.analysis.tableau import Tableau, count_columns
 from phonodsl.engine.automaton import Automaton
 from phonodsl.engine.compiler import compile_grammar
 from phonodsl.engine.distribution import Distribution
@@ -36,7 +36,6 @@ lazy from phonodsl.analysis import auditing
 lazy from phonodsl.analysis.checking import check
 lazy from phonodsl.analysis.classes import classes
 lazy from phonodsl.exchange.exporting import export
-lazy from phonodsl.models.displays import Tableau
 lazy from phonodsl.models.fitting import fitted
 lazy from phonodsl.render.html import grammar_html
 

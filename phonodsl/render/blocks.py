@@ -1,4 +1,4 @@
-"""Titled tables as a reader sees them, before they are set in HTML, LaTeX or Markdown."""
+"""Titled tables as a reader sees them, before they are set as text, HTML, LaTeX or Markdown."""
 
 import math
 import re
@@ -48,11 +48,15 @@ class Block:
     rows: Sequence[Sequence[Cell]]
     align: str
     style: Literal["plain", "chart", "tableau"] = "plain"
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class Page:
-    """Tables between a title with a few lines of credits, and a closing note."""
+    """Tables between a title with a few lines of credits, and a closing note.
+
+    In a note, a line break parts two remarks.
+    """
 
     blocks: Sequence[Block]
     title: str = ""
@@ -65,7 +69,7 @@ def text_of(cell: str | Notation) -> str:
     return _CONTROL_CODES.sub(" ", cell.text if isinstance(cell, Notation) else cell)
 
 
-def block_of(title: str, table: Table) -> Block:
+def block_of(title: str, table: Table, note: str = "") -> Block:
     """A table of results, with its numbers rounded and to the right.
 
     >>> block_of("Scores", {"form": ["p a", "a"], "n": [2.0, 1.0], "h": [1 / 3, math.inf]}).rows
@@ -74,12 +78,12 @@ def block_of(title: str, table: Table) -> Block:
     columns, align = [], ""
     for column in table.values():
         cells = column.tolist() if isinstance(column, np.ndarray) else column
-        given = [cell for cell in cells if cell is not None]
-        numeric = all(isinstance(cell, Number) and not isinstance(cell, bool) for cell in given)
-        whole = numeric and all(cell % 1 == 0 for cell in given if math.isfinite(cell))
+        kinds = set(map(type, cells)) - {type(None)}
+        numeric = bool not in kinds and all(issubclass(kind, Number) for kind in kinds)
+        whole = numeric and all(cell % 1 == 0 for cell in cells if cell and math.isfinite(cell))
         columns.append([rounded(cell, 0 if whole else 3) for cell in cells])
         align += "r" if numeric else "l"
-    return Block(title, list(table), list(zip(*columns, strict=True)), align)
+    return Block(title, list(table), list(zip(*columns, strict=True)), align, note=note)
 
 
 def rounded(cell: Any, decimals: int) -> str:

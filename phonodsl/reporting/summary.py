@@ -13,6 +13,7 @@ from phonodsl.evaluation.results import CORRELATIONS, SEPARATIONS, Result
 from phonodsl.evaluation.study import Study
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.table import Table
+from phonodsl.render.blocks import Page, block_of
 from phonodsl.reporter import option
 
 WIDTH = 100
@@ -38,6 +39,15 @@ class Summary:
 
     tables: dict[str, Table]
     notes: list[str]
+
+    def page(self, width: int = WIDTH) -> Page:
+        """With each table cut into parts that fit the width."""
+        blocks = [
+            block_of("" if number else title, part)
+            for title, table in self.tables.items()
+            for number, part in enumerate(narrowed(table, min(width, WIDTH)))
+        ]
+        return Page(blocks, note="\n".join(self.notes))
 
 
 def summarise(study: Study, results: Sequence[Result]) -> Summary:

@@ -194,7 +194,7 @@ def test_the_command(run, tmp_path):
         str(phonodsl.load("english-onsets")).replace("*S R", "*S W"), "utf-8"
     )
     report = run("diff", "english-onsets", tmp_path / "b.phon").stdout
-    assert "each accept words that the other rejects" in report
+    assert "each accept words that the other rejects" in " ".join(report.split())
     assert "run `phonodsl fit`" in report
     rows = json.loads(run("diff", "english-onsets", tmp_path / "b.phon", "--format", "json").stdout)
     assert [row["form"] for row in rows if row["table"] == "Parting words"] == ["S W", "S R"]

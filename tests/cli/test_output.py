@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from phonodsl.cli.output import aligned_lines
+from phonodsl.render.blocks import Page, block_of
+from phonodsl.render.text import page_text
 
 GRAMMAR = "inventory p ʃ a\nconstraint NoCoda: *{p, ʃ} # weight 2\n"
 WORDS = "form,rating\nʃ a,5\np a ʃ,2\np a,4\na p,1\n"
@@ -91,7 +92,7 @@ def test_text_is_not_written_under_a_name_that_would_not_open(run, name):
 
 def test_columns_past_the_terminals_edge_go_on_below():
     table = {"form": ["t͡ʃ a"], "penalty": [1.5], "maxent": [0.25], "accepted": [True]}
-    assert "".join(aligned_lines(table, 21)).splitlines() == [
+    assert page_text(Page([block_of("", table)]), 21).splitlines() == [
         "form  penalty  maxent",
         "────  ───────  ──────",
         "t͡ʃ a    1.500   0.250",

@@ -13,14 +13,16 @@ from phonodsl.analysis.diff.constraint_matching import Match, Relations
 from phonodsl.analysis.diff.counterexamples import counterexamples
 from phonodsl.analysis.diff.penalty_search import PenaltySearch
 from phonodsl.errors import LimitError, PhonodslError
-from phonodsl.language.diagnostics import display_width
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import HARD, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
+from phonodsl.render.blocks import Block, Page, block_of
+from phonodsl.render.text import page_text
 from phonodsl.reporter import command
+lazy from phonodsl.render.html import page_html
 
 UNNAMED = ("A", "B")
 DEFAULT_LENGTH = 5
@@ -84,12 +86,16 @@ class Difference:
         return {name: [row.get(name) for row in rows] for name in columns}
 
     def __str__(self) -> str:
-        blocks = [[self.verdict], *self._constraints(), *self._words(), list(self.notes)]
-        return "\n\n".join("\n".join(block) for block in blocks if block)
+        blocks = [*self._constraints(), *self._words()]
+        return page_text(Page(blocks, self.verdict, note="\n".join(self.notes))).rstrip()
+
+    def _repr_html_(self) -> str:
+        blocks = [block_of(title, table) for title, table in self.tables().items()]
+        return page_html(Page(blocks, credits=[" ".join([self.verdict, *self.legend])]))
 
     __repr__ = __str__
 
-    def _constraints(self) -> Iterator[list[str]]:
+    def _constraints(self) -> Iterator[Block]:
         rows = _rows(self.matches)
         if pairs := [row for row in rows if row["relation"] != "unique"]:
             cells = [
@@ -105,7 +111,7 @@ class Difference:
             if unique := [(_weighted(row, side),) for row in rows if row[other] is None]:
                 yield _listing(f"Only in {name}:", unique)
 
-    def _words(self) -> Iterator[list[str]]:
+    def _words(self) -> Iterator[Block]:
         for name, other in (self.names, self.names[::-1]):
             rows = [row for row in _rows(self.parting) if row["accepted_by"] == name]
             if rows:
@@ -274,13 +280,5 @@ def _short(number: float) -> str:
     return "∞" if number == HARD else f"{round(number, 4):g}"
 
 
-def _listing(title: str, rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
-    padded = (
-        [
-            cell + " " * (width - display_width(cell))
-            for cell, width in zip(row, widths, strict=True)
-        ]
-        for row in rows
-    )
-    return [title, *("  ".join(["", *row]).rstrip() for row in padded)]
+def _listing(title: str, rows: Sequence[Sequence[str]]) -> Block:
+    return Block(title, [], rows, "l" * len(rows[0]))
