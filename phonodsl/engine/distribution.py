@@ -10,14 +10,15 @@ class Distribution:
     """P(word | its length) = e^−h(word) / Z(length), computed in logarithms.
 
     Row n of the table holds, for each state, log Σ e^−h over all ways to finish a word with n
-    more segments. It grows as longer words are asked about.
+    more segments. It grows as longer words are asked about. Here h includes the baseline's `terms`,
+    but `mean_penalties` are of the constraints alone.
     """
 
-    def __init__(self, automaton: Automaton, weights: Floats):
+    def __init__(self, automaton: Automaton, weights: Floats, terms: Floats | float = 0.0):
         self._automaton = automaton
         penalties = automaton.penalties(weights)
-        self._steps = np.ascontiguousarray(penalties[:, :-1])
-        self._finite_steps = np.where(np.isinf(self._steps), 0.0, self._steps)
+        self._steps = penalties[:, :-1] + terms
+        self._finite_steps = np.where(np.isinf(self._steps), 0.0, penalties[:, :-1])
         self._rows = [-penalties[:, -1]]
         self._penalty_ahead = np.where(np.isinf(penalties[:, -1]), 0.0, penalties[:, -1])
         self._mean_penalties = [float(self._penalty_ahead[0])]

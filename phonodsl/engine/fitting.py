@@ -7,12 +7,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from phonodsl.engine.automaton import Automaton, product
+from phonodsl.engine.baseline import Baseline, Optimum, class_counted, segment_counts
 from phonodsl.engine.compiler import compile_constraint, compile_grammar
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.likelihood import Likelihood, Paths
 from phonodsl.engine.matcher import Matcher
-from phonodsl.engine.objective import MAX_WEIGHT, Objective, Prior
-from phonodsl.engine.optimiser import optimise
+from phonodsl.engine.objective import MAX_WEIGHT, Prior
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats
 from phonodsl.phonology.inventory import Inventory
@@ -24,11 +24,17 @@ _WORDS_LISTED = 10
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """Weights, the words of each length, and which constraints were weighted by length alone."""
+    """Weights, the words of each length, and which constraints were weighted by length alone.
+
+    `terms` is the baseline, with its smallest term at 0, or None if it is uniform. `steps` are the
+    searches that found the weights: a weight is from the last in which it was free.
+    """
 
     weights: Floats
     lengths: Floats
     by_length: Bools
+    terms: Floats | None
+    steps: tuple[Optimum, ...]
 
 
 def fit_weights(
@@ -39,35 +45,54 @@ def fit_weights(
     normalizer: str = "length",
     start: Floats | None = None,
     keep_weights: bool = False,
+    baseline: str = "uniform",
+    start_terms: Floats | None = None,
 ) -> Fit:
     """The exact optimum. Hard constraints stay hard; other given weights, only if kept."""
     observed = observe(inventory, constraints, words)
     automaton = compile_grammar(inventory, constraints)
     lengths = words.length_counts()
     given = _given(constraints, keep_weights)
-    free = np.isnan(given)
-    begin = np.zeros(len(constraints)) if start is None else start
+    free, hard = np.isnan(given), np.isinf(given)
+    prior = Prior(variance=sigma2)
+    weights = np.where(free, 0.0 if start is None else start, np.where(hard, 0.0, given))
+    parts = [compile_constraint(inventory, constraint) for constraint in constraints]
+    blind = _blind_spots(inventory, constraints, parts, lengths)
+    pooled = normalizer == "global"
+    by_length = np.zeros_like(free) if pooled else free & blind
+    steps: list[Optimum] = []
 
-    def step(fitted: Bools, fixed: Floats, paths: Paths) -> Floats:
+    def step(fitted: Bools, space: Baseline, paths: Paths) -> Floats:
         # Threads gain nothing on arrays of this size, and their number would change the last bits.
         with threadpool_limits(1):
-            likelihood = Likelihood(automaton, paths, fixed)
-            objective = Objective(likelihood, observed, Prior(variance=sigma2), observed)
-            return fixed + optimise(objective, np.where(fitted, begin, 0.0), fitted)
+            likelihood = Likelihood(automaton, paths, np.where(hard, HARD, 0.0))
+            steps.append(space.optimum(likelihood, observed, prior, weights, fitted, start_terms))
+        return steps[-1].weights
 
-    weights = np.where(free, 0.0, given)
-    if normalizer == "global":
-        weights = step(free, weights, Paths(automaton.successor, lengths, pooled=True))
-        log_z = Distribution(automaton, weights).log_normalisers(len(lengths) - 1)
-        implied = lengths.sum() * np.exp(log_z - np.logaddexp.reduce(log_z))
-        return Fit(weights, implied, np.zeros_like(free))
-
-    by_length = free & _blind_spots(inventory, constraints, lengths)
-    weights = step(free & ~by_length, weights, Paths(automaton.successor, lengths))
+    paths = Paths(automaton.successor, lengths, pooled)
+    uniform = Baseline.uniform(len(inventory.segments))
+    if baseline == "uniform" or by_length.any():
+        weights = step(free & ~by_length, uniform, paths)
     if by_length.any():
+        # With no baseline, since the terms' arbitrary constant would otherwise decide these.
         one_longer = Paths(automaton.successor, np.append(lengths, 0), pooled=True)
-        weights = step(by_length, weights, one_longer)
-    return Fit(weights, lengths, by_length)
+        weights = step(by_length, uniform, one_longer)
+    if baseline != "uniform":
+        classes = {
+            number: members
+            for number, members in enumerate(map(class_counted, parts))
+            if members is not None and given[number] != 0 and not blind[number]
+        }
+        counts = segment_counts(words, len(inventory.segments))
+        space = Baseline.of(counts, classes, centred=not pooled or bool(blind.any()))
+        weights = step(free & ~by_length, space, paths)
+
+    weights, terms = np.where(hard, HARD, weights), steps[-1].terms
+    if pooled:
+        log_z = Distribution(automaton, weights, terms).log_normalisers(len(lengths) - 1)
+        lengths = lengths.sum() * np.exp(log_z - np.logaddexp.reduce(log_z))
+    shifted = None if baseline == "uniform" else terms - terms.min()
+    return Fit(weights, lengths, by_length, shifted, tuple(steps))
 
 
 def _given(constraints: Sequence[Constraint], keep_weights: bool) -> Floats:
@@ -101,7 +126,9 @@ def observe(inventory: Inventory, constraints: Sequence[Constraint], words: Word
     raise PhonodslError("\n".join(lines))
 
 
-def _blind_spots(inventory: Inventory, constraints: Sequence[Constraint], lengths: Floats) -> Bools:
+def _blind_spots(
+    inventory: Inventory, constraints: Sequence[Constraint], parts: list[Automaton], lengths: Floats
+) -> Bools:
     """The constraints that a normaliser for each length cannot see.
 
     Such a constraint counts the same on all possible words of each length in the corpus.
@@ -109,11 +136,11 @@ def _blind_spots(inventory: Inventory, constraints: Sequence[Constraint], length
     hard = [constraint for constraint in constraints if constraint.hard]
     barriers = compile_grammar(inventory, hard)
 
-    def is_blind(constraint: Constraint) -> bool:
-        automaton = compile_constraint(inventory, constraint)
+    def is_blind(automaton: Automaton) -> bool:
         return _is_level(product(automaton, barriers) if hard else automaton, lengths)
 
-    return np.array([not each.hard and is_blind(each) for each in constraints], dtype=bool)
+    pairs = zip(constraints, parts, strict=True)
+    return np.array([not each.hard and is_blind(part) for each, part in pairs], dtype=bool)
 
 
 def _is_level(automaton: Automaton, lengths: Floats) -> bool:

@@ -90,19 +90,29 @@ class Likelihood:
     """A corpus's normaliser and expected violations, as functions of the weights.
 
     `fixed` holds the weights that are not being fitted, hard ones included, and 0 for the rest.
+    The weights may be followed by a baseline term for each segment. The expected violations are
+    then followed by each segment's expected count.
     """
 
     def __init__(self, automaton: Automaton, paths: Paths, fixed: Floats):
         self._automaton, self._paths = automaton, paths
-        self._fixed = automaton.penalties(fixed) if fixed.any() else 0.0
-        self._armed = csr_array(automaton.armed).astype(float)
+        penalties = automaton.penalties(fixed)
+        self._fixed = penalties if penalties.any() else None
+        # One more trigger, armed in every state, carries what depends on the symbol alone.
+        always = np.ones((automaton.states, 1), dtype=bool)
+        self._armed = csr_array(np.hstack([automaton.armed, always])).astype(float)
         self._armed_across = self._armed.T
 
     def _values(self, weights: Floats) -> Floats:
         automaton = self._automaton
-        values = self._armed @ (-weights[automaton.owners, None] * automaton.triggers)
-        values[:, -1] -= weights @ automaton.opening
-        values -= self._fixed
+        weights, terms = np.split(weights, [len(automaton.opening)])
+        everywhere = np.zeros(automaton.triggers.shape[1])
+        everywhere[: len(terms)] = terms
+        everywhere[-1] = weights @ automaton.opening
+        charges = np.vstack([weights[automaton.owners, None] * automaton.triggers, everywhere])
+        values = self._armed @ -charges
+        if self._fixed is not None:
+            values -= self._fixed
         return np.exp(values, out=values)
 
     def log_normaliser(self, weights: Floats) -> float:
@@ -112,7 +122,9 @@ class Likelihood:
         """`log_normaliser`, and each constraint's expected violations."""
         log_normaliser, flow = self._paths.flow(self._values(weights))
         passing = self._armed_across @ flow
-        return log_normaliser, self._automaton.gather(passing, float(flow[:, -1].sum()))
+        *segments, words = passing[-1]
+        expected = self._automaton.gather(passing[:-1], words)
+        return log_normaliser, np.append(expected, segments)[: len(weights)]
 
     def covariance(self, weights: Floats) -> Floats:
         return covariance_by_slope(self, weights)

@@ -11,7 +11,7 @@ from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.specification import HARD
 from phonodsl.reporter import option
 
-ANY_PENALTY = (0.0, math.inf)
+ANY_PENALTY = (-math.inf, math.inf)
 
 _FLATTER = (0.8, 0.6, 0.4, 0.2, 0.05, -0.1, -0.25, -0.5, -1.0, -2.0, -4.0)
 """Below 0 violations are rewarded, for penalties that even a random string seldom has."""
@@ -22,6 +22,8 @@ _ROUNDING = 1e-9
 
 class Sampler:
     """Words with probability ∝ e^(`log_base`[length] − h), given that h is within `penalty`.
+
+    The baseline's `terms` weigh on the words too, but are no part of h.
 
     Words with a high penalty are too rare to wait for. So words are proposed with every weight
     times some β, and `keeps` thins them by e^((β − 1)(h − bound)), which is at most 1 within the
@@ -35,11 +37,13 @@ class Sampler:
         weights: Floats,
         log_base: Floats,
         penalty: tuple[float, float] = ANY_PENALTY,
+        terms: Floats | float = 0.0,
     ):
         self._low, self._high = penalty
         least = math.inf
         for beta in (1.0, *_FLATTER * (self._low > 0), *_STEEPER * (self._high < math.inf)):
-            distribution = Distribution(automaton, np.where(weights == HARD, HARD, beta * weights))
+            tempered = np.where(weights == HARD, HARD, beta * weights)
+            distribution = Distribution(automaton, tempered, terms)
             log_shares = log_base + distribution.log_normalisers(len(log_base) - 1)
             log_total = np.logaddexp.reduce(log_shares)
             if np.isinf(log_total):
@@ -47,7 +51,7 @@ class Sampler:
                     "The grammar allows no word of such a length. Ask for others with "
                     f"{option('length')}."
                 )
-            bound = self._high if beta > 1 else self._low
+            bound = self._high if beta > 1 else max(self._low, 0.0)
             if (waste := float(log_total + (beta - 1) * bound)) < least:
                 least, self._beta, self._bound = waste, beta, bound
                 self._distribution, self._shares = distribution, np.exp(log_shares - log_total)
