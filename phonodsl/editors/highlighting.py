@@ -92,7 +92,7 @@ _STATEMENTS = (
     _line(_words("features"), _GAP, (_words("from"), Style.KEYWORD), opens="symbols"),
     _line(_words("feature"), _GAP, (_TITLE, Style.FEATURE), *_COLON, opens="symbols"),
     _line(_words(r"alias\s+feature"), opens="features"),
-    _line(_words("inventory", "alias"), opens="symbols"),
+    _line(_words("inventory", "alias", "transcription"), opens="symbols"),
     _line(
         _words("segment"),
         *(_GAP, (_token("STRING", "SYMBOL"), Style.NAME), *_EQUALS),

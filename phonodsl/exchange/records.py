@@ -7,8 +7,8 @@ import numpy as np
 
 from phonodsl.engine.matcher import Matcher
 from phonodsl.exchange.projections import DEFAULT_TIER
-from phonodsl.language.includes import LANGUAGE_VERSION
 from phonodsl.language.spelling import spell_number
+from phonodsl.language.syntax import Source
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.patterns import Chain, Choice, OneOf, Pattern, Repeat
 from phonodsl.phonology.specification import Constraint, Specification
@@ -59,7 +59,7 @@ def grammar_json(spec: Specification) -> str:
     ordered = inventory.ordered
     rows = inventory.values or [""] * len(inventory.segments)
     data = {
-        "phon": LANGUAGE_VERSION,
+        "phon": Source(spec.text).version,
         "metadata": {
             kind: [text for other, text in spec.metadata if other == kind]
             for kind, _ in spec.metadata

@@ -10,11 +10,19 @@ from phonodsl.datasets.locate import shipped_grammars
 from phonodsl.language.diagnostics import Report, together
 from phonodsl.language.fitted import FINGERPRINT, fingerprint
 from phonodsl.language.formatter import aligned
-from phonodsl.language.includes import LANGUAGE_VERSION, Includes, named_file
+from phonodsl.language.includes import Includes, named_file
 from phonodsl.language.parser import parse_document
 from phonodsl.language.reader import parse, read
 from phonodsl.language.spelling import quote, spell_feature, spell_number, spell_symbol
-from phonodsl.language.syntax import DECLARATIONS, INVENTORY_STATEMENTS, Document, Node, Source
+from phonodsl.language.syntax import (
+    DECLARATIONS,
+    INVENTORY_STATEMENTS,
+    LANGUAGE_VERSION,
+    Document,
+    Node,
+    Source,
+)
+from phonodsl.language.transcriptions import transcription_lines
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import HARD, Specification
 
@@ -29,7 +37,7 @@ def from_inventory(inventory: Inventory) -> Specification:
     """A grammar that declares this inventory and nothing else.
 
     >>> print(from_inventory(Inventory(("p", "b"), ("voice",), ("-", "+"))).text)
-    phon 1
+    phon 2
     <BLANKLINE>
     features
           voice
@@ -41,7 +49,8 @@ def from_inventory(inventory: Inventory) -> Specification:
     aliases = (
         f"alias {spell_symbol(a)} = {spell_symbol(s)}\n" for a, s in inventory.aliases.items()
     )
-    return parse(f"{_VERSION_LINE}\n{_declaration(inventory)}\n{''.join(aliases)}")
+    lines = "".join([*aliases, *transcription_lines(inventory.transcription)])
+    return parse(f"{_VERSION_LINE}\n{declaration(inventory)}\n{lines}")
 
 
 def declarations_only(specification: Specification) -> Specification:
@@ -90,7 +99,7 @@ def with_fit(
     """With a weight for each constraint that is not hard, and new `lengths` and `fitted` lines.
 
     >>> print(with_fit(parse("inventory p a\\n*p p // geminates"), [2.5], {2: 10}, {}).text)
-    phon 1
+    phon 2
     inventory p a
     *p p weight 2.5 // geminates
     <BLANKLINE>
@@ -179,7 +188,7 @@ def self_contained(specification: Specification) -> str:
     folded = any(line.kind in ("table_file", "chart") for line in includes.declarations) or any(
         line.kind == "inventory" for lines in includes.brought.values() for line in lines
     )
-    table = _declaration(specification.inventory)
+    table = declaration(specification.inventory)
     for statement in document.of("include", *INVENTORY_STATEMENTS):
         written = []
         for line in includes.brought.get(statement, [statement]):
@@ -199,7 +208,8 @@ def self_contained(specification: Specification) -> str:
     return _ended(_edited(text, edits))
 
 
-def _declaration(inventory: Inventory) -> str:
+def declaration(inventory: Inventory) -> str:
+    """The inventory as a table or, with no features, as an `inventory` line."""
     symbols = [spell_symbol(segment) for segment in inventory.segments]
     if not inventory.features:
         return f"inventory {' '.join(symbols)}"
@@ -225,7 +235,7 @@ def _includes(document: Document) -> Includes:
 
 
 def _versioned(document: Document) -> list[_Edit]:
-    """The edit, if one is needed, that puts `phon 1` under the file's opening comment."""
+    """The edit, if one is needed, that puts the `phon` line under the file's opening comment."""
     if document.of("version"):
         return []
     text = document.source.text

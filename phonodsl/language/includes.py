@@ -13,9 +13,8 @@ from phonodsl.errors import PhonodslError
 from phonodsl.files import read_text
 from phonodsl.language.diagnostics import GrammarError, Report, fault, near_miss, past_limit
 from phonodsl.language.parser import MAX_TOKENS, parse_document, too_many_tokens
-from phonodsl.language.syntax import DECLARATIONS, Document, Node, Source
+from phonodsl.language.syntax import DECLARATIONS, LANGUAGE_VERSION, Document, Node, Source
 
-LANGUAGE_VERSION = 1
 MAX_INCLUDES = 32
 
 
@@ -23,12 +22,14 @@ def check_version(document: Document) -> None:
     """Refuse a later version of the language, whose other errors would only mislead."""
     for statement in document.of("version"):
         number = statement.children[0]
-        if number.text.removesuffix(".0") == str(LANGUAGE_VERSION):
+        if number.text.removesuffix(".0") in map(str, range(1, LANGUAGE_VERSION + 1)):
+            if int(number.text[0]) != document.source.version:
+                raise fault(number, "an earlier `phon` line names another version")
             continue
         if number.text[0] in "123456789":
             message = f"this grammar is in version {number.text} of the language"
             raise fault(
-                number, message, f"this phonodsl reads version {LANGUAGE_VERSION}; upgrade it"
+                number, message, f"this phonodsl reads up to version {LANGUAGE_VERSION}; upgrade it"
             )
         raise fault(number, f"expected `phon {LANGUAGE_VERSION}`")
 
@@ -107,7 +108,7 @@ class Includes:
             raise GrammarError
         self.files.add(path.resolve())
         try:
-            document = parse_document(Source(read_text(path), path))
+            document = parse_document(Source(read_text(path), path, name.source.version))
         except PhonodslError as error:
             raise fault(name, str(error).removesuffix(".")) from None
         if document.errors and not document.of("version", *DECLARATIONS):

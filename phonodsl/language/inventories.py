@@ -1,6 +1,7 @@
 """From `features`, `inventory`, `feature`, `segment` and `alias` lines to an `Inventory`."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 
 from phonodsl.errors import LimitError
 from phonodsl.language import chart
@@ -16,8 +17,10 @@ from phonodsl.language.feature_tables import SIGNS, inline_rows, new_symbol, tab
 from phonodsl.language.features import Features, feature_key, plain_sign, split_value
 from phonodsl.language.spelling import quote, spell_symbol
 from phonodsl.language.syntax import Node
+from phonodsl.language.transcriptions import read_transcription
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import lookalike
+from phonodsl.phonology.transcription import Transcription
 
 MAX_SEGMENTS = 1_000
 MAX_FEATURES = 200
@@ -46,10 +49,11 @@ class InventoryBuilder:
         self._row_places: dict[str, Node] = {}
         self._aliases: dict[str, str] = {}
         self._uses_chart = False
+        self._secondary: dict[str, str] = {}
         self._derived: set[str] = set()
         self._unfilled: set[str] = set()
 
-    def build(self) -> Inventory:
+    def build(self, version: int) -> Inventory:
         """Names come first and values second, so that most lines can come in any order."""
         aliases = self._of("alias", "feature_alias")
         if len(aliases) > MAX_ALIASES:
@@ -57,6 +61,7 @@ class InventoryBuilder:
             raise past_limit(aliases[MAX_ALIASES], message, "respell the data instead")
         self._each(table=self._table, table_file=self._table_file, chart=self._chart)
         self._each(feature=self._name_feature)
+        self._each(chart=self._name_secondary_features)
         self.features = Features(self._names.values(), {}, self.features.complete)
         self._each(feature_alias=lambda line: self.features.add_alias(*line.children))
         self._aliases = {
@@ -70,12 +75,26 @@ class InventoryBuilder:
         self._each(inventory=lambda line: each(self._keep, line.children))
         self._each(segment=self._name_segment)
         self._aliases = {}
+        self._each(alias=self._merge)
         self._each(alias=self._alias)
         self._each(feature=self._fill_feature, segment=self._fill_segment)
+        transcription = read_transcription(self._of("transcription"), self._report, version)
+        if transcription.skip:
+            transcription = self._without_skipped(transcription)
         names = self.features.names
         rows = (self._rows.get(segment, {}) for segment in self.places)
         values = tuple("".join(row.get(name, "0") for name in names) for row in rows)
-        return Inventory(tuple(self.places), names, values if names else (), self._aliases)
+        segments, values = tuple(self.places), values if names else ()
+        return Inventory(segments, names, values, self._aliases, transcription=transcription)
+
+    def _without_skipped(self, transcription: Transcription) -> Transcription:
+        """A skipped segment leaves the inventory, and takes its other spellings with it."""
+        spellings = [new for new, old in self._aliases.items() if old in transcription.skip]
+        skip = tuple(dict.fromkeys([*transcription.skip, *spellings]))
+        for symbol in skip:
+            self.places.pop(symbol, None)
+            self._aliases.pop(symbol, None)
+        return replace(transcription, skip=skip)
 
     def _of(self, *kinds: str) -> list[Node]:
         return [line for line in self._declarations if line.kind in kinds]
@@ -114,6 +133,13 @@ class InventoryBuilder:
         for feature in chart.FEATURES:
             self._feature_name(feature, name)
 
+    def _name_secondary_features(self, line: Node) -> None:
+        symbols = [symbol for listed in self._of("inventory") for symbol in listed.children]
+        symbols += [derived.children[1] for derived in self._of("segment")]
+        for feature in chart.secondary_features((s.value, s.source.version) for s in symbols):
+            if feature not in self._names:  # The grammar's own feature of that name comes first.
+                self._secondary[self._feature_name(feature, line.children[0])] = "-"
+
     def _chart_alone(self, line: Node) -> None:
         if self.features.complete and not self._row_places:
             hint = "list the language's segments, as in `inventory p t k a i u`"
@@ -145,11 +171,15 @@ class InventoryBuilder:
             raise fault(name, f"the feature `{name.value}` is already declared", hint)
         self._feature_name(name.value, name)
 
-    def _in_tables(self, segment: str) -> bool:
+    def _in_tables(self, segment: str, version: int) -> bool:
         """Whether a table or the chart has the segment. The chart fills what tables leave out."""
-        if self._uses_chart and (values := chart.values_of(segment)):
-            named = {self._names[feature]: value for feature, value in values.items()}
-            self._rows[segment] = named | self._rows.get(segment, {})
+        if self._uses_chart and (values := chart.values_of(segment, version)):
+            named = {
+                self._names[feature]: value
+                for feature, value in values.items()
+                if feature in chart.FEATURES or feature in self._secondary
+            }
+            self._rows[segment] = self._secondary | named | self._rows.get(segment, {})
         return segment in self._rows
 
     def _keep(self, symbol: Node) -> None:
@@ -159,7 +189,11 @@ class InventoryBuilder:
         if segment in self.places and self.places[segment].source is symbol.source:
             raise fault(symbol, f"the segment `{segment}` is listed twice")
         tabled = self._uses_chart or self._row_places
-        if tabled and segment not in self._derived and not self._in_tables(segment):
+        if (
+            tabled
+            and segment not in self._derived
+            and not self._in_tables(segment, symbol.source.version)
+        ):
             if not self.features.complete:
                 raise GrammarError
             known = [*self._row_places, *(chart.symbols_near(segment) if self._uses_chart else ())]
@@ -184,6 +218,18 @@ class InventoryBuilder:
             place = list(self.places.values())[MAX_SEGMENTS]
             message = f"an inventory can have at most {MAX_SEGMENTS:,} segments"
             raise past_limit(place, message, "keep just those you need, with an `inventory` line")
+
+    def _merge(self, line: Node) -> None:
+        """An alias between two rows of a table makes them one segment."""
+        new, old = (symbol.value for symbol in line.children)
+        old = self._aliases.get(old, old)
+        if new != old and old in self.places and self._is_bare_row(new):
+            del self.places[new]
+            self._aliases = {a: old if s == new else s for a, s in self._aliases.items()}
+            self._aliases[new] = old
+
+    def _is_bare_row(self, segment: str) -> bool:
+        return segment in self.places and self.places[segment] is self._row_places.get(segment)
 
     def _alias(self, line: Node) -> None:
         new, old = line.children
@@ -237,7 +283,7 @@ class InventoryBuilder:
     def _fill_segment(self, line: Node) -> None:
         symbol, base, matrix = line.children
         if base.value not in self._derived:
-            self._in_tables(base.value)
+            self._in_tables(base.value, base.source.version)
         original = self._segment(base, self.places.keys() | self._rows.keys())
         self._unfilled.discard(symbol.value)
         if original in self._unfilled or original == symbol.value:

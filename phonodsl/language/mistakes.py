@@ -48,13 +48,14 @@ _END = _EXPECTED["$END"]
 
 _CONSTRAINT_FORM = "constraint NAME: *PATTERN on TIER where $1 != $2 weight 2"
 _EXAMPLES = {
-    "PHON": "phon 1",
+    "PHON": "phon 2",
     "TITLE": 'title "English onsets"',
     "INCLUDE": 'include "base.phon"',
     "FEATURES": 'features from "Features.txt"',
     "INVENTORY": "inventory p t k a i u",
     "FEATURE": "feature voice: + b d, - else",
     "SEGMENT": "segment pʰ = p [+spread]",
+    "TRANSCRIPTION": "transcription ipa",
     "ALIAS": "alias ɾ = r",
     "NODE": "node place = labial, coronal, dorsal",
     "SCALE": "scale sonority = stop < nasal < V",

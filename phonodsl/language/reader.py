@@ -107,6 +107,7 @@ def parse_constraint(specification: Specification, text: str) -> Constraint:
 def resolver_of(specification: Specification) -> Resolver:
     """The resolver as it was after reading the grammar, without going back to its files."""
     features = Features(specification.inventory.features, specification.feature_aliases, True)
+    features.version = Source(specification.text).version
     resolver = Resolver(Scope(specification.inventory, features, Report()))
     meanings = {
         "class": {name: fixed(OneOf(members)) for name, members in specification.classes.items()},
@@ -136,7 +137,7 @@ def _resolve(reading: Reading, report: Report) -> None:
     includes = Includes(document, report)
     complete = all(statement.kind in _NAMING for statement in includes.unfinished)
     builder = InventoryBuilder(includes.declarations, report, complete)
-    inventory = builder.build()
+    inventory = builder.build(document.source.version)
     if not inventory.segments:
         builder.features.complete = False
         if not report.errors:
@@ -160,6 +161,8 @@ def _resolve(reading: Reading, report: Report) -> None:
     reading.specification = _with_names(reading.specification, resolver)
     reading.specification = _with_constraints(reading.specification, document, resolver)
     reading.specification = _with_records(reading.specification, document, scope)
+    for place, message, hint in builder.features.doubts:
+        report.warn(place, message, hint)
 
 
 def _check_distinct(inventory: Inventory, places: dict[str, Node], report: Report) -> None:

@@ -3,19 +3,23 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from phonodsl.phonology.specification import Diagnostic, Span
+
+LANGUAGE_VERSION = 2
 
 INVENTORY_STATEMENTS = ("table", "table_file", "chart", "inventory", "feature", "segment")
 DECLARATIONS = (
     *INVENTORY_STATEMENTS,
     *("include", "alias", "feature_alias", "node", "scale", "class", "pattern", "tier"),
+    "transcription",
 )
 KEYWORDS = (
     *("phon", "title", "author", "cite", "license", "note", "include", "features", "inventory"),
     *("feature", "segment", "alias", "node", "scale", "class", "pattern", "tier", "constraint"),
-    *("require", "accept", "reject", "prefer", "lengths", "fitted"),
+    *("require", "accept", "reject", "prefer", "lengths", "fitted", "transcription"),
 )
 """The words that can start a statement."""
 
@@ -27,10 +31,19 @@ def unquoted(text: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """The text of one grammar file, as `tables.files.plain_text` gives it."""
+    """The text of one grammar file, as `files.plain_text` gives it.
+
+    `assumed` is its version if it has no `phon` line: the latest, or that of the file including it.
+    """
 
     text: str
     path: Path | None = None
+    assumed: int = LANGUAGE_VERSION
+
+    @cached_property
+    def version(self) -> int:
+        stated = re.search(r"^[^\S\n]*phon[^\S\n]+([1-9])(?:\.0)?(?![^\s/])", self.text, re.M)
+        return int(stated[1]) if stated else self.assumed
 
 
 @dataclass(slots=True, eq=False)

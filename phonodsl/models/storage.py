@@ -19,10 +19,11 @@ from phonodsl.files import MAX_FILE_BYTES, write_file
 from phonodsl.models.model import Model
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
 from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.transcription import ALPHABETS, Transcription
 from phonodsl.version import VERSION
 lazy from phonodsl.models.backends.backend import Backend, Origin, implementation_of, settings_of
 
-FORMAT = 1
+FORMAT = 2
 # safetensors writes metadata in no fixed order, so one key holds it all and the bytes repeat.
 _KEY = "phonodsl"
 
@@ -37,6 +38,7 @@ def write_model(model: Backend[Any], path: str | PathLike[str]) -> None:
             "features": inventory.features,
             "values": inventory.values,
             "aliases": dict(inventory.aliases),
+            "transcription": asdict(inventory.transcription),
         },
         "settings": asdict(model.settings),
         "origin": asdict(model.origin),
@@ -101,6 +103,8 @@ def _build(description: dict[str, Any], arrays: dict[str, NDArray[Any]], source:
     origin = Origin(**description["origin"])
     if not isinstance(origin.longest, int) or not 0 < origin.longest <= MAX_WORD_SEGMENTS:
         raise ValueError("the length of its longest word is wrong")
+    if description["format"] == 1:
+        description["inventory"]["transcription"] = asdict(Transcription(marks_lead=False))
     inventory = _inventory(**description["inventory"])
     model = implementation_of(settings)(inventory, settings, origin, arrays)
     model.check()
@@ -108,7 +112,11 @@ def _build(description: dict[str, Any], arrays: dict[str, NDArray[Any]], source:
 
 
 def _inventory(
-    segments: list[str], features: list[str], values: list[str], aliases: dict[str, str]
+    segments: list[str],
+    features: list[str],
+    values: list[str],
+    aliases: dict[str, str],
+    transcription: dict[str, Any],
 ) -> Inventory:
     names = [*segments, *features, *values, *aliases]
     known = set(segments)
@@ -121,4 +129,16 @@ def _inventory(
         and all(len(row) == len(features) and set(row) <= set("+-0") for row in values)
     ):
         raise ValueError("its inventory is malformed")
-    return Inventory(tuple(segments), tuple(features), tuple(values), aliases)
+    written = _transcription(**transcription)
+    return Inventory(
+        tuple(segments), tuple(features), tuple(values), aliases, transcription=written
+    )
+
+
+def _transcription(
+    alphabet: str, without: list[str], stress: list[str], skip: list[str], marks_lead: bool
+) -> Transcription:
+    symbols = [*without, *stress, *skip]
+    if alphabet not in ("", *ALPHABETS) or any(each.split() != [each] for each in symbols):
+        raise ValueError("its transcription is malformed")
+    return Transcription(alphabet, tuple(without), tuple(stress), tuple(skip), bool(marks_lead))

@@ -7,12 +7,13 @@ from itertools import repeat
 
 import numpy as np
 
-from phonodsl.errors import LimitError, PhonodslError, UnknownSegmentError, warn
-from phonodsl.phonology import arpabet
-from phonodsl.phonology.arrays import Ints
+from phonodsl.errors import LimitError, PhonodslError, UnknownSegmentError
+from phonodsl.phonology import arpabet, ipa
+from phonodsl.phonology.arrays import Bools, Ints
 from phonodsl.phonology.corpus import Corpus, tidy_forms
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import TIE_BARS
+from phonodsl.phonology.splitting import longest_first, symbols_in
 from phonodsl.phonology.unknown import (
     TITLE_ADVICE,
     describe_unknown,
@@ -20,12 +21,13 @@ from phonodsl.phonology.unknown import (
     starts_with_title,
 )
 from phonodsl.phonology.words import EMPTY_WORD, Words
+from phonodsl.reporter import note, option, warn
 
 MAX_WORD_SEGMENTS = 1_000
 MAX_INFERRED_SEGMENTS = 1_000
 
 _WORDS_AT_ONCE = 2_000
-_END, _UNKNOWN = -1, -2
+_END, _UNKNOWN, _SKIPPED = -1, -2, -3
 _NOT_SEGMENTS = {
     EMPTY_WORD: f"{EMPTY_WORD} is the empty word, and can't be part of another.",
     "#": "# is no segment. Write words without their boundaries, and take out any comments.",
@@ -46,7 +48,7 @@ def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Word
     if unknown not in ("error", "skip"):
         raise PhonodslError(f"unknown is 'error' or 'skip', not {unknown!r}.")
     spaced = is_spaced(corpus.forms)
-    if not spaced:
+    if not spaced and not inventory.transcription.alphabet:
         _warn_of_untied_affricates(corpus, inventory)
     forms: list[str] = []
     pieces = []
@@ -62,20 +64,43 @@ def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Word
     lengths[1:] -= ends[:-1] + 1
     codes = marked[marked != _END].astype(np.intp)
     words = Words(forms, codes, lengths, corpus.counts, np.arange(len(forms)))
-    if codes.min(initial=0) != _UNKNOWN:
+    if codes.min(initial=0) >= 0:
         return words
 
-    faulty = np.zeros(len(words), dtype=bool)
+    skipped, faulty = np.zeros((2, len(words)), dtype=bool)
+    skipped[np.searchsorted(ends, np.flatnonzero(marked == _SKIPPED))] = True
     faulty[np.searchsorted(ends, np.flatnonzero(marked == _UNKNOWN))] = True
+    if skipped.any():
+        _tell_of_skipped(corpus, skipped)
+    faulty &= ~skipped
+    if faulty.any():
+        _tell_of_unknown(corpus, inventory, faulty, unknown, any_left=not (faulty | skipped).all())
+    return words.take(np.flatnonzero(~faulty & ~skipped))
+
+
+def _tell_of_skipped(corpus: Corpus, skipped: Bools) -> None:
+    reason = "a segment on the grammar's `transcription skip` line"
+    if skipped.all():
+        subject = "the word has" if len(corpus) == 1 else "every word has"
+        raise UnknownSegmentError(f"{corpus.source}: {subject} {reason}.")
+    note(f"{corpus.source}: left out {skipped.sum():,} of {len(corpus):,} words, for {reason}.")
+
+
+def _tell_of_unknown(
+    corpus: Corpus, inventory: Inventory, faulty: Bools, unknown: str, any_left: bool
+) -> None:
+    spaced = is_spaced(corpus.forms)
     rows = np.flatnonzero(faulty).tolist()
     symbols = ((row, _split(corpus.forms[row], inventory, spaced)) for row in rows)
     details = describe_unknown(corpus, inventory, symbols, spaced)
-    share = f"{len(rows):,} of {len(words):,} words"
-    if unknown == "skip" and not faulty.all():
+    share = f"{len(rows):,} of {len(corpus):,} words"
+    if unknown == "skip" and any_left:
         warn(f"{corpus.source}: left out {share}, for symbols not in the inventory:\n{details}")
-        return words.take(np.flatnonzero(~faulty))
-    subject = "the word has" if len(words) == 1 else f"{share} {'have' if rows[1:] else 'has'}"
-    way_out = "" if faulty.all() else "\nTo go on without these words, use --unknown skip."
+        return
+    subject = "the word has" if len(corpus) == 1 else f"{share} {'have' if rows[1:] else 'has'}"
+    way_out = (
+        f"\nTo go on without these words, use {option('unknown', 'skip')}." if any_left else ""
+    )
     raise UnknownSegmentError(
         f"{corpus.source}: {subject} symbols that are not in the inventory:\n{details}{way_out}"
     )
@@ -120,7 +145,8 @@ def infer_inventory(corpus: Corpus) -> Inventory:
             warn(
                 f"{corpus.source}: no word has a space and no inventory was given, so each letter, "
                 "with its diacritics, is taken as a segment. If a digraph such as ts or CH is one "
-                "segment, put spaces between segments, or give an inventory with --features."
+                f"segment, put spaces between segments, or give an inventory with "
+                f"{option('features')}."
             )
     if not segments:
         raise PhonodslError(f"{corpus.source} has no segments to make an inventory from.")
@@ -156,7 +182,8 @@ def _check_all_segments(corpus: Corpus, symbols: set[str]) -> None:
 
 def _letters(text: str) -> set[str]:
     marks = re.escape("".join(filter(is_diacritic, set(text))) + TIE_BARS)
-    return set(re.findall(f".(?:[{TIE_BARS}].|[{marks}])*", text))
+    letter = f"[{ipa.LEADING}]?\\S(?:[{TIE_BARS}]\\S|[{marks}])*"
+    return set(re.findall(letter, ipa.with_leading_marks(text)))
 
 
 def _encode_batch(
@@ -165,28 +192,18 @@ def _encode_batch(
     """The canonical forms, and their codes with `_END` after each word."""
     written = ["" if form == EMPTY_WORD else form for form in forms]
     written.append("")
-    if spaced:
-        symbols = list(filter(None, " \n ".join(written).split(" ")))
-    else:
-        symbols = _splitter(tuple(inventory.codes)).findall("\n".join(written))
-    lookup = inventory.codes | {"\n": _END}
+    symbols = symbols_in("\n".join(written), inventory, spaced)
+    lookup = inventory.codes | dict.fromkeys(inventory.transcription.skip, _SKIPPED) | {"\n": _END}
     codes = np.fromiter(map(lookup.get, symbols, repeat(_UNKNOWN)), np.int32, len(symbols))
     if inventory.aliases and not inventory.aliases.keys().isdisjoint(symbols):
         symbols = list(map(inventory.aliases.get, symbols, symbols, strict=False))
-    elif spaced:
+    elif spaced and not inventory.transcription.alphabet:
         return list(forms), codes
     return [form.strip(" ") or EMPTY_WORD for form in " ".join(symbols).split("\n")[:-1]], codes
 
 
 def _split(form: str, inventory: Inventory, spaced: bool) -> list[str]:
-    return form.split(" ") if spaced else _splitter(tuple(inventory.codes)).findall(form)
-
-
-@lru_cache(maxsize=16)
-def _splitter(spellings: tuple[str, ...]) -> re.Pattern[str]:
-    """Matches the longest spelling, or else one character."""
-    longer = sorted((spelling for spelling in spellings if spelling[1:]), key=len, reverse=True)
-    return re.compile("|".join([*map(re.escape, longer), "."]), re.DOTALL)
+    return symbols_in(form, inventory, spaced)
 
 
 @lru_cache(maxsize=16)
@@ -198,7 +215,7 @@ def _untied(spellings: tuple[str, ...]) -> dict[str, str]:
         for plain, tied in untied.items()
         if plain
         and plain not in spellings
-        and set(_splitter(spellings).findall(plain)) <= {*spellings}
+        and set(longest_first(spellings).findall(plain)) <= {*spellings}
     }
 
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from phonodsl.phonology.transcription import Transcription
+
 SegmentSet = frozenset[str]
 
 BOUNDARY_FEATURES = ("word_boundary", "wb")
@@ -15,7 +17,8 @@ class Inventory:
     """Segments in their declared order, each with a row of feature values.
 
     A row is a string with one of `+`, `-` or `0` for each feature. With no features, `values`
-    may be left out. `aliases` maps other spellings onto segments.
+    may be left out. `aliases` maps other spellings onto segments, and `transcription` says how
+    word lists are written.
 
     >>> inventory = Inventory(("p", "b", "a"), ("syllabic", "voice"), ("--", "-+", "+0"))
     >>> inventory.ordered(inventory.having("syllabic", "-"))
@@ -26,6 +29,7 @@ class Inventory:
     features: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
     aliases: Mapping[str, str] = field(default_factory=dict, hash=False)
+    transcription: Transcription = field(default=Transcription(), kw_only=True)
 
     @cached_property
     def codes(self) -> dict[str, int]:

@@ -34,6 +34,13 @@ def lookalike(symbol: str, candidates: Iterable[str]) -> str | None:
         for candidate in others:
             if reduce(candidate) == reduced:
                 return candidate
+    # A stress digit may be missing on either side, but `AH2` is no slip for `AH1`.
+    for reduce in _REDUCTIONS:
+        reduced = reduce(symbol)
+        for candidate in others:
+            other = reduce(candidate)
+            if without_stress_digit(other) == reduced or other == without_stress_digit(reduced):
+                return candidate
     return None
 
 
@@ -54,7 +61,6 @@ def _sound(symbol: str) -> str:
 # From the closest likeness to the loosest.
 _REDUCTIONS: tuple[Callable[[str], str], ...] = (
     _look,
-    lambda symbol: without_stress_digit(_look(symbol)),
     _sound,
-    lambda symbol: without_stress_digit(_sound(symbol.casefold())),
+    lambda symbol: _sound(symbol.casefold()),
 )

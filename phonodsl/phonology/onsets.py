@@ -8,6 +8,7 @@ import numpy as np
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, is_spaced
 from phonodsl.phonology.inventory import Inventory, SegmentSet
+from phonodsl.phonology.splitting import symbols_in
 from phonodsl.phonology.syllables import project, vowels_of, word_part
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.reporter import quietly
@@ -35,14 +36,16 @@ def share_with_vowels(corpus: Corpus, inventory: Inventory) -> float:
 def unknown_symbols(forms: Iterable[str], inventory: Inventory) -> list[str]:
     """The symbols that the inventory lacks or, in unspaced words, the characters that may be."""
     forms = list(forms)
-    symbols = " ".join(forms).split() if is_spaced(forms) else "".join(forms)
-    return sorted(set(symbols) - {EMPTY_WORD, *inventory.codes})
+    symbols = symbols_in("\n".join(forms), inventory, is_spaced(forms))
+    return sorted(
+        set(symbols) - {"\n", EMPTY_WORD, *inventory.codes, *inventory.transcription.skip}
+    )
 
 
 def with_vowels(corpus: Corpus, inventory: Inventory) -> tuple[Words, Inventory, SegmentSet]:
     """The words in an inventory widened to cover them, and its vowels."""
     extra = unknown_symbols(corpus.forms, inventory)
-    widened = Inventory((*inventory.segments, *extra), aliases=inventory.aliases)
+    widened = replace(inventory, segments=(*inventory.segments, *extra), features=(), values=())
     vowels = vowels_of(inventory) | (vowels_of(widened) - inventory.everything)
     # Scoring gives the same warnings later, where they apply.
     with quietly():

@@ -11,6 +11,7 @@ from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import TIE_BARS, lookalike, without_stress_digit
 from phonodsl.phonology.words import EMPTY_WORD
+from phonodsl.reporter import option
 
 TITLE_ADVICE = "If the first line is a header or a title, put the header `form` under it."
 
@@ -52,7 +53,7 @@ def describe_unknown(
         for at, symbol in enumerate(symbols):
             if symbol in inventory.codes or at == covered:
                 continue
-            if not spaced:
+            if not spaced and not inventory.transcription.alphabet:
                 after = "".join(symbols[at + 1 : at + 2])
                 before, symbol, after = whole(symbols[at - 1] if at else "", symbol, after)
                 symbol, covered = before + symbol + after, at + bool(after)
@@ -129,11 +130,17 @@ def _declarable(segment: str) -> str:
 
 def _advice(corpus: Corpus, inventory: Inventory, counts: Counter[str]) -> Iterator[str]:
     if any(without_stress_digit(symbol) in inventory.codes for symbol in counts):
-        yield "To take the stress digits off a corpus: phonodsl data extract CORPUS --strip-stress"
+        yield (
+            "To read words without their stress digits, add to the grammar the lines "
+            "`transcription arpabet` and `transcription without stress`."
+        )
     for name, cells in corpus.columns.items():
         symbols = " ".join(cells[:_SAMPLE_ROWS]).split()
         if len(symbols) > len(cells[:_SAMPLE_ROWS]) and inventory.codes.keys() >= set(symbols):
-            yield f"The column '{name}' fits the inventory. To read that one: --column {name}"
+            yield (
+                f"The column '{name}' fits the inventory. To read that one: "
+                f"{option('column', name)}"
+            )
     if starts_with_title(corpus) or (
         len(corpus) > 2 and corpus.sha256 and counts == Counter([corpus.forms[0]])
     ):

@@ -27,7 +27,7 @@ FITTED = with_fit(parse(TEXT), [0.1, 1e-07, 3], {2: 2.5, 1: 10}, {"corpus": 'a "
 
 
 def test_fit_changes_only_the_weights():
-    expected = TEXT.replace("\n", "\nphon 1\n", 1).replace("C //", "C weight 0.1 //")
+    expected = TEXT.replace("\n", "\nphon 2\n", 1).replace("C //", "C weight 0.1 //")
     expected = expected.replace("weight 9", "weight 1e-07") + "\nlengths 1: 10, 2: 2.5\n"
     assert FITTED.text.startswith(expected + 'fitted corpus "a \\"b\\"", sigma2 1, fingerprint "')
     assert [c.weight for c in FITTED.constraints] == [0.1, 1e-07, float("inf")]
@@ -60,7 +60,7 @@ def test_out_of_date(edit, stale):
 
 def test_declarations_only():
     assert declarations_only(FITTED).text == (
-        "phon 1\n\n// The sounds.\ninventory p t a\nclass C = {p,   t}  // consonants\n\n"
+        "phon 2\n\n// The sounds.\ninventory p t a\nclass C = {p,   t}  // consonants\n\n"
         "// Only for the learner.\ntier vowels = a\n"
     )
 

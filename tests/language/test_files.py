@@ -57,7 +57,7 @@ def test_a_grammar_travels(home, text):
     grammar = load(home, text)
     elsewhere = home.parent / "out/fitted.phon"
     assert parse(text_for(grammar, elsewhere), elsewhere) == grammar
-    assert text_for(grammar, home / "copy.phon").splitlines() == ["phon 1", *text.splitlines()]
+    assert text_for(grammar, home / "copy.phon").splitlines() == ["phon 2", *text.splitlines()]
     alone = self_contained(grammar)
     assert parse(alone) == grammar
     assert "// the basis" in alone

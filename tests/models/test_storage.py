@@ -71,7 +71,7 @@ def test_each_array_is_checked(path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda d, a: d.update(format=2), "format 2, from a newer phonodsl.*Upgrade"),
+        (lambda d, a: d.update(format=3), "format 3, from a newer phonodsl.*Upgrade"),
         (lambda d, a: d.update(kind="transformer"), "newer phonodsl.*no kind"),
         (lambda d, a: d["settings"].update(order=10**9), "order must be"),
         (lambda d, a: d["settings"].update(colour="red"), "newer phonodsl.*no setting"),

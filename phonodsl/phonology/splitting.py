@@ -1,0 +1,77 @@
+"""Cutting written words into symbols. The text has a word to a line."""
+
+import re
+from functools import lru_cache
+
+from phonodsl.phonology import ipa
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.lookalikes import TIE_BARS
+from phonodsl.phonology.transcription import Transcription
+
+
+def symbols_in(text: str, inventory: Inventory, spaced: bool) -> list[str]:
+    r"""Every symbol in turn, known to the inventory or not, with the line breaks among them.
+
+    >>> symbols_in("tsi\nsax\n", Inventory(("t", "s", "ts", "a", "i")), spaced=False)
+    ['ts', 'i', '\n', 's', 'a', 'x', '\n']
+    """
+    transcription = inventory.transcription
+    spellings = (*inventory.codes, *transcription.skip)
+    if transcription.alphabet == "ipa":
+        return sounds_in(ipa.respelled(text, transcription, spellings), spellings)
+    if transcription.alphabet == "arpabet":
+        return spaced_symbols(arpabet_respelled(text, transcription))
+    if spaced:
+        return spaced_symbols(text)
+    return longest_first(spellings, transcription.marks_lead).findall(text)
+
+
+def spaced_symbols(text: str) -> list[str]:
+    return list(filter(None, text.replace("\n", " \n ").split(" ")))
+
+
+def sounds_in(respelled: str, spellings: tuple[str, ...]) -> list[str]:
+    """IPA cut at spaces and between letters, except where several letters spell one segment."""
+    return _sounds(spellings).findall(respelled)
+
+
+def arpabet_respelled(text: str, transcription: Transcription) -> str:
+    """Without syllable breaks, and without what the transcription leaves out."""
+    left_out = {*ipa.BREAKS, *transcription.without}
+    symbols = (symbol for symbol in spaced_symbols(text) if symbol not in left_out)
+    text = " ".join(symbols)
+    return re.sub("(?<=[A-Za-z])[012]", "", text) if "stress" in left_out else text
+
+
+@lru_cache(maxsize=16)
+def longest_first(spellings: tuple[str, ...], marks_lead: bool = True) -> re.Pattern[str]:
+    """Matches the longest spelling, or else one character."""
+    longer = sorted((spelling for spelling in spellings if spelling[1:]), key=len, reverse=True)
+    choices = [
+        re.escape(spelling) + (_unless_leading(spelling, spellings) if marks_lead else "")
+        for spelling in longer
+    ]
+    return re.compile("|".join([*choices, "."]), re.DOTALL)
+
+
+def _unless_leading(spelling: str, spellings: tuple[str, ...]) -> str:
+    """`aⁿ` must leave its mark to a following `ⁿd`."""
+    stem, mark = spelling[:-1], spelling[-1]
+    if mark not in ipa.LEADING or stem not in spellings:
+        return ""
+    led = [
+        re.escape(other[1:])
+        for other in spellings
+        if other[0] == mark and ipa.with_leading_marks(stem + other) == f"{stem} {other}"
+    ]
+    return f"(?!{'|'.join(led)})" if led else ""
+
+
+@lru_cache(maxsize=16)
+def _sounds(spellings: tuple[str, ...]) -> re.Pattern[str]:
+    sound = re.compile(ipa.SOUND)
+    joined = sorted((s for s in spellings if not sound.fullmatch(s)), key=len, reverse=True)
+    if not joined:
+        return re.compile(f"\n|{ipa.SOUND}")
+    whole = f"(?:{'|'.join(map(re.escape, joined))})(?!{ipa.MARK}|[{TIE_BARS}])"
+    return re.compile(f"\n|{whole}|{ipa.SOUND}")
