@@ -27,7 +27,7 @@ class Fit:
     """Weights, the words of each length, and which constraints were weighted by length alone.
 
     `terms` is the baseline, with its smallest term at 0, or None if it is uniform. `steps` are the
-    searches that found the weights: a weight is from the last in which it was free.
+    searches that found the weights, each weight being free in one of them.
     """
 
     weights: Floats
@@ -55,7 +55,7 @@ def fit_weights(
     given = _given(constraints, keep_weights)
     free, hard = np.isnan(given), np.isinf(given)
     prior = Prior(variance=sigma2)
-    weights = np.where(free, 0.0 if start is None else start, np.where(hard, 0.0, given))
+    weights: Floats = np.where(hard, 0.0, np.where(free, 0.0 if start is None else start, given))
     parts = [compile_constraint(inventory, constraint) for constraint in constraints]
     blind = _blind_spots(inventory, constraints, parts, lengths)
     pooled = normalizer == "global"
@@ -86,6 +86,7 @@ def fit_weights(
         counts = segment_counts(words, len(inventory.segments))
         space = Baseline.of(counts, classes, centred=not pooled or bool(blind.any()))
         weights = step(free & ~by_length, space, paths)
+        del steps[:-2]
 
     weights, terms = np.where(hard, HARD, weights), steps[-1].terms
     if pooled:

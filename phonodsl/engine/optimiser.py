@@ -3,11 +3,14 @@
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
+from phonodsl.engine.newton import descend, slope_left
 from phonodsl.engine.objective import Objective
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats
+from phonodsl.reporter import stop_if_cancelled
 
 _ATTEMPTS = 4
+_RIDGE = 1e-5
 
 _CLOSE_ENOUGH = 1e-3
 """In standard errors. Rounding can end a search before the tolerance that was asked for."""
@@ -22,11 +25,13 @@ def optimise(
     start: Floats | None = None,
     free: Bools | None = None,
     tolerance: float = 1e-6,
+    covariance: Floats | None = None,
 ) -> Floats:
     """The best weights. Those that are not `free` stay as they are in `start`, 0 by default.
 
     The search ends when every |O − E + (w − μ)/σ²| is below `tolerance` standard errors, unless
     that weight is pressed against a bound. If it cannot get there, it raises `ConvergenceError`.
+    A `covariance` of the violations, from anywhere near the optimum, makes it much shorter.
 
     A coin that falls one way 3 times in 4, with a constraint against the other way:
 
@@ -45,27 +50,40 @@ def optimise(
         return weights
     lower, upper = (bound[chosen] for bound in objective.bounds)
     weights[chosen] = weights[chosen].clip(lower, upper)
-    spread = objective.spread
+    spread = objective.spread if covariance is None else covariance.diagonal()
     if spread is None:
         spread = objective.expectations.covariance(weights).diagonal()
     # In these units every weight has a like curvature, and its gradient is in standard errors.
-    scale = 1 / np.sqrt(spread + objective.precision + 1)[chosen]
-    bounds = Bounds(lower / scale, upper / scale)
+    scale = 1 / np.sqrt(spread.clip(0) + objective.precision + 1)[chosen]
+    bounds = lower / scale, upper / scale
 
     def scaled_loss(scaled: Floats) -> tuple[float, Floats]:
+        stop_if_cancelled()
         weights[chosen] = scaled * scale
         loss, gradient = objective(weights)
         return loss, gradient[chosen] * scale
 
     scaled = weights[chosen] / scale
+    if covariance is not None:
+        curvature = (covariance + np.diag(objective.precision))[np.ix_(chosen, chosen)]
+        curvature = curvature * np.outer(scale, scale) + _RIDGE * np.eye(len(scale))
+        scaled, arrived = descend(scaled_loss, scaled, curvature, *bounds, tolerance)
+        if arrived:
+            weights[chosen] = (scaled * scale).clip(lower, upper)
+            return weights
     options = {"gtol": tolerance, "ftol": 1e-15, "maxcor": 30}
     for _ in range(_ATTEMPTS):  # A fresh start forgets the curvature that misled the last.
         result = minimize(
-            scaled_loss, scaled, jac=True, method="L-BFGS-B", bounds=bounds, options=options
+            scaled_loss,
+            scaled,
+            jac=True,
+            method="L-BFGS-B",
+            bounds=Bounds(*bounds),
+            options=options,
         )
         scaled = result.x
         weights[chosen] = (scaled * scale).clip(lower, upper)
-        remaining = np.abs(result.jac.clip(scaled - bounds.ub, scaled - bounds.lb)).max()
+        remaining = slope_left(scaled, result.jac, *bounds)
         # A loss that is a sum of terms of size L can't show a gradient much below √(εL).
         rounding = 1e-6 * np.sqrt(abs(result.fun) + np.abs(weights) @ np.abs(objective.observed))
         if np.isfinite(result.fun) and remaining <= max(tolerance, _CLOSE_ENOUGH, rounding):
