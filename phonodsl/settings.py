@@ -12,6 +12,8 @@ from typing import Any, ClassVar, Self
 
 from phonodsl.errors import PhonodslError
 
+FREQUENCIES = ("counts", "scaled", "equal", "types", "log")
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -125,8 +127,10 @@ class CorpusSettings(WordSettings):
     frequency: str | None = setting(
         str,
         None,
-        "Count each form as the corpus does, all alike, once, or as 1 + log(count).",
-        choices=("counts", "equal", "types", "log"),
+        "Count each form as the corpus does, so that the rarest is 1, all alike, once, or as "
+        "1 + log(count). Default: each whole word once, and onsets or other parts of words as "
+        "the corpus does.",
+        choices=FREQUENCIES,
     )
 
 

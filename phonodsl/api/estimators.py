@@ -28,6 +28,7 @@ from phonodsl.models.training import train
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, infer_inventory
+from phonodsl.phonology.frequency import held_out
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
 from phonodsl.settings import Settings
@@ -40,6 +41,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     """After `fit`, `model_` is the trained model, to save, sample from or compare."""
 
     unknown: str
+    frequency: str | None
     corpus_: Corpus
     model_: Model
 
@@ -68,7 +70,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         heldout = _counted(X, sample_weight)
         model = self._model_for(heldout)
-        words = encode(heldout, model.inventory, self.unknown).for_training()
+        words = held_out(heldout, model.inventory, self.frequency, self.unknown)
         scores = model.predict(words)
         if "logprob" in scores:
             return float(np.average(scores["logprob"], weights=words.counts))

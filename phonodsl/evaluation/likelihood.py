@@ -102,9 +102,9 @@ def _cross_validate(study: Study, results: Mapping[str, Result], k: int) -> None
         progress("Cross-validating", k * len(retrained)) as advance,
     ):
         common = study.common_words(study.train, retrained)[1] if retrained else {}
+        common = {name: w.take(np.flatnonzero(w.counts > 0)) for name, w in common.items()}
         for number, entry in enumerate(retrained):
             words, result = common[entry.name], results[entry.name]
-            words = words.take(np.flatnonzero(words.counts > 0))
             if logprobs(entry.model, words.take(np.arange(1))) is None:
                 result.explain(_without_probabilities(entry.model), "cv_logprob")
                 continue
@@ -115,7 +115,8 @@ def _cross_validate(study: Study, results: Mapping[str, Result], k: int) -> None
                 tested = encode(_part(study.train, words.take(left_out)), model.inventory)
                 scores[left_out] = logprobs(model, tested)
             _note_impossible(result, "cv_logprob", scores, words)
-            result.figures["cv_logprob"] = float(np.average(scores, weights=words.counts))
+            tested_on, counts = study.evidence(study.train, common)
+            result.figures["cv_logprob"] = float(np.average(scores[tested_on], weights=counts))
     for result in results.values():
         result.explain(
             f"not trained here, so not cross-validated; see {option('refit', True)}", "cv_logprob"

@@ -4,7 +4,7 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral, Real
 from pathlib import PurePath
@@ -24,7 +24,8 @@ from phonodsl.models.model import Model, Scoring
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
-from phonodsl.phonology.onsets import onsets_of
+from phonodsl.phonology.onsets import onsets_of, with_vowels
+from phonodsl.phonology.frequency import recounted
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import option, quietly, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
@@ -117,7 +118,8 @@ class Study:
                 f"{option('heldout')}."
             )
         for name in ("refit", "folds", "frequency", "features"):
-            if train is None and getattr(options, name):
+            keeps_counts = name == "frequency" and options.frequency == "counts"
+            if train is None and getattr(options, name) and not keeps_counts:
                 raise PhonodslError(
                     f"{option(name)} applies to training, so it needs {option('train')}."
                 )
@@ -158,10 +160,24 @@ class Study:
         if self.heldout is None:
             return {}
         words = self.common_words(self.heldout, self.entries)[1]
-        seen = np.flatnonzero(next(iter(words.values())).counts > 0)
-        if not len(seen):
+        if not next(iter(words.values())).counts.any():
             raise PhonodslError(f"{self.heldout.source}: no word has a count above 0.")
-        return {name: each.take(seen) for name, each in words.items()}
+        kept, counts = self.evidence(self.heldout, words)
+        return {name: replace(each.take(kept), counts=counts) for name, each in words.items()}
+
+    def evidence(self, corpus: Corpus, words: Mapping[str, Words]) -> tuple[Ints, Floats]:
+        """Which of the models' common words to test on, and their counts, alike for all models."""
+        entry = min((e for e in self.entries if e.name in words), key=lambda entry: entry.onsets)
+        own, inventory = words[entry.name], entry.model.inventory
+        if self.options.frequency:
+            seen = np.flatnonzero(own.counts > 0)
+            return seen, own.counts[seen]
+        if entry.onsets:
+            whole, inventory, _ = with_vowels(corpus, inventory)
+            own = whole.take(own.rows)
+        distinct, _ = recounted(replace(own, rows=np.arange(len(own))), inventory, corpus.source)
+        order = np.argsort(distinct.rows)
+        return distinct.rows[order], distinct.counts[order]
 
     def train_on(self, contender: Contender, corpus: Corpus | None) -> Model:
         """The contender, trained on the training corpus or on a part of it."""

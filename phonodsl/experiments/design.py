@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from phonodsl.settings import FREQUENCIES
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.evaluation.contenders import Contender
 from phonodsl.evaluation.items import items_of
@@ -26,7 +27,6 @@ from phonodsl.phonology.corpus import Corpus, Ratings
 
 MAX_RUNS = 10_000
 
-FREQUENCIES = ("counts", "equal", "types", "log")
 
 _SCORING: dict[str, type] = {"unknown": str, "refit": bool, "onsets": bool, "by": str, "score": str}
 _SCORING |= {"temperature": float, "threshold": float, "draws": int}

@@ -104,6 +104,8 @@ class Assessment(Comparison):
         # Given a corpus, a comparison would weight a grammar that is meant to have no weights.
         settings = {"as": "categorical"} if model.kind == "categorical" else {}
         options = {**trial.options, "refit": None, "seed": trial.seed, **more}
+        if trial.frequency:
+            options["frequency"] = "counts"  # The held-out words keep theirs, under any scheme.
         models: Any = {name: Contender(model, settings)}
         super().__init__(models, ratings=ratings, heldout=heldout, train=train, **options)
 

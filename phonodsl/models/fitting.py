@@ -8,7 +8,7 @@ from phonodsl.engine.settings import FitSettings
 from phonodsl.language.editing import with_fit
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus
-from phonodsl.phonology.encoding import encode
+from phonodsl.phonology.frequency import counted
 from phonodsl.phonology.specification import Specification
 from phonodsl.reporter import warn
 from phonodsl.version import VERSION
@@ -18,8 +18,7 @@ _DECIMALS = 4
 
 def fitted(spec: Specification, corpus: Corpus, settings: FitSettings) -> Specification:
     """The grammar with its weights fitted to the corpus."""
-    frequency = settings.frequency or "counts"
-    words = encode(corpus, spec.inventory, settings.unknown).for_training(frequency)
+    words, frequency = counted(corpus, spec.inventory, settings.frequency, settings.unknown)
     fit = fit_weights(
         spec.inventory,
         spec.constraints,

@@ -1,5 +1,6 @@
 """Learning a grammar from a corpus."""
 
+from dataclasses import replace
 from typing import Any
 
 from phonodsl.engine.fitting import fit_weights
@@ -13,7 +14,8 @@ from phonodsl.models.fitting import rounded, tell_of_blind_spots, with_weights
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load_grammar
 from phonodsl.phonology.corpus import Corpus
-from phonodsl.phonology.encoding import encode, infer_inventory
+from phonodsl.phonology.encoding import infer_inventory
+from phonodsl.phonology.frequency import counted
 from phonodsl.phonology.specification import HARD, Specification
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import command, warn
@@ -35,7 +37,7 @@ def learn(grammar: Grammar | Source | None, corpus: WordSource, **settings: Any)
     learner works over the corpus's bare segments. `settings` are the fields of `LearnSettings`.
     Ctrl-C returns the grammar so far, with a warning.
 
-    >>> learned = learn(None, {"p a": 50, "a p": 50, "a a": 50})
+    >>> learned = learn(None, {"p a": 50, "a p": 50, "a a": 50}, frequency="counts")
     >>> list(learned.weights)
     ['*p p']
     """
@@ -54,7 +56,8 @@ def learn_to_the_end(
     spec = None if grammar is None else load_grammar(grammar).spec
     corpus = as_corpus(corpus)
     spec = spec or from_inventory(infer_inventory(corpus))
-    words = encode(corpus, spec.inventory, chosen.unknown).for_training(chosen.frequency)
+    words, frequency = counted(corpus, spec.inventory, chosen.frequency, chosen.unknown)
+    chosen = replace(chosen, frequency=frequency)
     outcome = induce(spec, words, chosen)
     if chosen.method == "categorical":
         # Beside weighted constraints, a ban has to say that it needs no weight.

@@ -14,6 +14,7 @@ from phonodsl.models.backends.kinds import KINDS, CountingSettings, TrainSetting
 from phonodsl.models.model import Model
 from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.phonology.encoding import encode, infer_inventory
+from phonodsl.phonology.frequency import counted
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.tables.corpora import WordSource, as_corpus
@@ -36,9 +37,9 @@ def train(
     `features` gives the inventory, and feature values for the kinds that use them. Without it
     the model knows just the corpus's segments. `frequency` defaults to the kind's own scheme.
 
-    >>> model = train("ngram", ["p a", "p a", "t a"], order=2, smoothing="none")
+    >>> model = train("ngram", ["p a", "p i", "t a"], order=2, smoothing="none")
     >>> model.score(["p a", "t a", "a p"]).logprob.round(3).tolist()
-    [-0.405, -1.099, -inf]
+    [-1.099, -1.099, -inf]
     """
     shared = TrainSettings.resolve(
         {name: settings.pop(name, None) for name in TrainSettings.declared()}
@@ -50,14 +51,13 @@ def train(
     inventory = infer_inventory(corpus) if features is None else _inventory_of(features)
     if chosen.extra_segments:
         inventory = _widened(inventory, chosen.extra_segments)
-    words = encode(corpus, inventory, unknown)
     if isinstance(chosen, CountingSettings) and chosen.per_line:
         if frequency:
             raise PhonodslError("Give per_line or frequency, not both: each says how words count.")
-        words = _per_line(words, chosen.per_line)
+        words = _per_line(encode(corpus, inventory, unknown), chosen.per_line)
     else:
         frequency = frequency or chosen.default_frequency
-        words = words.for_training(frequency)
+        words, frequency = counted(corpus, inventory, frequency, unknown)
     if not words.lengths.any():
         raise PhonodslError("There is nothing to train on: the only word is the empty one.")
     name, longest = PurePath(corpus.source).name, int(words.lengths.max())

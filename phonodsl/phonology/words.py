@@ -9,6 +9,7 @@ import numpy as np
 
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import Floats, Ints, totals
+from phonodsl.settings import FREQUENCIES
 
 EMPTY_WORD = "∅"
 
@@ -77,10 +78,12 @@ def _recount(counts: Floats, frequency: str) -> Floats:
     match frequency:
         case "counts":
             return counts
+        case "scaled":
+            return counts / counts.min()
         case "equal":  # Sarver (2020) §3.2
             return np.full_like(counts, counts.mean())
         case "types":
             return np.ones_like(counts)
         case "log":  # Below 1 the logarithm would go negative; the count joins it smoothly at 1.
             return np.where(counts < 1, counts, 1 + np.log(counts))
-    raise PhonodslError(f"Unknown frequency {frequency!r}: choose counts, equal, types or log.")
+    raise PhonodslError(f"Unknown frequency {frequency!r}: choose {', '.join(FREQUENCIES)}.")

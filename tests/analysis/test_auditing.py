@@ -24,7 +24,7 @@ def test_against_enumeration(seed):
     weights = np.array(list(grammar.weights.values()))
     tokens = {s: SEEN @ [word.count(s) for word in WORDS] for s in "abc"}
     by_segments = np.array([np.prod([tokens[s] for s in word]) for word in WORDS])
-    for number, row in grammar.audit(CORPUS).iterrows():
+    for number, row in grammar.audit(CORPUS, frequency="counts").iterrows():
         own = counts[:, number]
         without = np.exp(-(counts @ weights - weights[number] * own))
         assert row.observed == SEEN @ own
@@ -35,7 +35,7 @@ def test_against_enumeration(seed):
 
 def test_a_pattern_is_tried_against_the_whole_grammar():
     grammar = phonodsl.parse("inventory a b c\n*c weight 2\n*b b b hard")
-    (row,) = grammar.audit(CORPUS, pattern="*b a").itertuples()
+    (row,) = grammar.audit(CORPUS, pattern="*b a", frequency="counts").itertuples()
     counts = np.array([form.count("b a") for form in EVERY])
     expected = expectation(counts, grammar.score(EVERY).maxent.to_numpy())
     assert (row.observed, row.examples) == (4, "b a c")
@@ -54,12 +54,12 @@ def test_a_corpus_may_break_a_hard_constraint():
         hard = phonodsl.parse("inventory a b c\n*c hard\n*a b weight 1").audit(CORPUS)
     soft = phonodsl.parse("inventory a b c\n*c\n*a b").audit(CORPUS)
     assert hard.expected.tolist() == soft.expected.tolist()
-    assert hard.examples[0] == "b a c, c c a, a a b c"
+    assert hard.examples[0] == "a a b c, b a c, c c a"
 
 
 def test_a_grammar_too_large_to_normalise_is_still_counted():
     with pytest.warns(phonodsl.PhonodslWarning, match="left out"):
-        table = phonodsl.parse(f"inventory a b c\n*c\n*a {'[]' * 18} b").audit(CORPUS)
+        table = phonodsl.parse(f"inventory a b c\n*c\n*a {'[]' * 18} b").audit(CORPUS, frequency="counts")
     assert table.observed.tolist() == [9, 0]
     assert table.expected.isna().all()
     assert table.chance[0] == pytest.approx(9)

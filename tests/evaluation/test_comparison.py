@@ -105,8 +105,8 @@ def test_a_models_figures_do_not_depend_on_its_rivals():
 
 
 def test_likelihoods_follow_from_score():
-    row = overall("bare.phon", train="train.tsv", heldout="heldout.tsv").iloc[0]
-    fitted = phonodsl.load("bare.phon").fit("train.tsv")
+    row = overall("bare.phon", train="train.tsv", heldout="heldout.tsv", frequency="counts").iloc[0]
+    fitted = phonodsl.load("bare.phon").fit("train.tsv", frequency="counts")
     assert row.heldout_logprob == pytest.approx(fitted.score("heldout.tsv").logprob @ [3, 1, 2] / 6)
     total = fitted.score("train.tsv").logprob @ phonodsl.read_corpus("train.tsv").counts
     # Three weights, and one free share for the two lengths.
@@ -118,9 +118,9 @@ def test_cross_validation_retrains_on_each_fold():
     corpus, total = phonodsl.read_corpus("train.tsv"), 0
     for kept, left_out in folds(corpus, 4, seed=3):
         part = {corpus[at]: corpus.counts[at] for at in kept}
-        model = phonodsl.train("ngram", part, features="weighted.phon")
+        model = phonodsl.train("ngram", part, features="weighted.phon", frequency="counts")
         total += model.score([corpus[at] for at in left_out]).logprob @ corpus.counts[left_out]
-    table = overall(["weighted.phon", "ngram"], train="train.tsv", folds=4, seed=3)
+    table = overall(["weighted.phon", "ngram"], train="train.tsv", folds=4, seed=3, frequency="counts")
     assert table.cv_logprob["ngram"] == pytest.approx(total / 36)
     assert "not trained here" in table.note["weighted"]
 
@@ -356,7 +356,7 @@ def test_penalties_that_differ_only_by_rounding_are_tied():
 
 def test_a_grammar_with_no_constraints_is_fitted_as_a_baseline():
     empty = phonodsl.parse("inventory p t s l a")
-    row = overall([empty], train="train.tsv", heldout="heldout.tsv").iloc[0]
+    row = overall([empty], train="train.tsv", heldout="heldout.tsv", frequency="counts").iloc[0]
     # The held-out words have 3 segments, as 17 of the 36 training words do.
     assert row.heldout_logprob == pytest.approx(math.log(17 / 36 / 5**3), abs=0.03)
 

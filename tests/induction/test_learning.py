@@ -119,7 +119,7 @@ def test_a_four_gram_needs_max_gram_4():
 def test_bans_one_of_two_segments_that_no_feature_tells_apart():
     start = phonodsl.parse("inventory p t a\nfeature syllabic: + a, - p t")
     words = {" ".join(word): 30 for word in itertools.product("pta", repeat=2) if word[1] != "t"}
-    assert sources(phonodsl.learn(start, words)) in (["*t #"], ["*[] t"])
+    assert sources(phonodsl.learn(start, words, frequency="counts")) in (["*t #"], ["*[] t"])
 
 
 def test_learns_over_bare_segments(run, tmp_path):

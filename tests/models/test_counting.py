@@ -63,7 +63,7 @@ def test_kneser_ney_matches_its_formula(order):
         )
         for padded in (("<", *word, ">") for word in words)
     ]
-    scores = train("ngram", CORPUS, order=order).score(words)
+    scores = train("ngram", CORPUS, order=order, frequency="counts").score(words)
     np.testing.assert_allclose(scores.logprob, expected, atol=1e-12)
     sizes = np.array([len(word) + 1 for word in words])
     np.testing.assert_allclose(scores.perplexity, np.exp(-np.array(expected) / sizes))
@@ -94,7 +94,7 @@ def test_an_unsmoothed_model_gives_unseen_sequences_no_probability():
 
 
 def test_positional_by_hand():
-    scores = train("positional", {"k a t": 3, "k i": 1}).score(["k i t a", "t"])
+    scores = train("positional", {"k a t": 3, "k i": 1}, frequency="counts").score(["k i t a", "t"])
     assert scores.positional_unigram.tolist() == [1 + 1 + 1 / 4 + 1 + 0, 1]
     assert scores.positional_bigram.tolist() == [1 + 1 / 4, 1]
     assert train("positional", ["k", "t"]).score(["k t"]).positional_bigram.tolist() == [1]
@@ -115,7 +115,8 @@ def test_matches_the_uci_phonotactic_calculator(reference, corpus, output, per_l
     suffix = "_freq_weighted" * (per_line == "ln") + "_smoothed" * (smoothing == "add-k")
 
     def scores(kind, **settings):
-        model = train(kind, corpus, smoothing=smoothing, per_line=per_line, **settings)
+        counting = {"per_line": per_line} if per_line else {"frequency": "counts"}
+        model = train(kind, corpus, smoothing=smoothing, **counting, **settings)
         return model.score(peer.word.tolist())
 
     ours = {

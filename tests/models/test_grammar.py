@@ -36,7 +36,7 @@ def frame(result):
 
 @pytest.fixture(scope="module")
 def fitted():
-    return phonodsl.parse(TEXT).fit(CORPUS)
+    return phonodsl.parse(TEXT).fit(CORPUS, frequency="counts")
 
 
 @pytest.fixture
@@ -61,15 +61,15 @@ def test_weights_are_the_optimum_by_enumeration(normalizer, sigma2):
         return -seen @ (harmonies - log_z) + weights @ weights / (2 * sigma2)
 
     best = minimize(loss, np.ones(3), bounds=[(0, None)] * 3, tol=1e-13).x
-    found = grammar.fit(CORPUS, normalizer=normalizer, sigma2=sigma2).weights
+    found = grammar.fit(CORPUS, normalizer=normalizer, sigma2=sigma2, frequency="counts").weights
     np.testing.assert_allclose(list(found.values()), best, atol=2e-4)
 
 
 def test_fitting_leaves_the_original_alone_and_repeats(fitted):
     grammar = phonodsl.parse(TEXT)
-    assert str(grammar.fit(CORPUS)) == str(fitted)
+    assert str(grammar.fit(CORPUS, frequency="counts")) == str(fitted)
     assert set(grammar.weights.values()) == {None}
-    assert fitted.fit(dict(reversed(CORPUS.items()))).weights == fitted.weights
+    assert fitted.fit(dict(reversed(CORPUS.items())), frequency="counts").weights == fitted.weights
 
 
 def test_the_commands_agree_with_the_api_and_keep_comments(run, files, fitted, tmp_path):
@@ -156,7 +156,7 @@ def test_weights_of_0_and_1000():
 
 def test_words_of_500_segments():
     corpus = {" ".join("p" * 100 + "a" * 400): 5, " ".join("pa" * 250): 5}
-    fitted = phonodsl.parse("inventory p a\n*p").fit(corpus, sigma2=1e6)
+    fitted = phonodsl.parse("inventory p a\n*p").fit(corpus, sigma2=1e6, frequency="counts")
     assert fitted.weights["*p"] == pytest.approx(math.log(0.65 / 0.35), abs=1e-3)
     first, second = fitted.score(list(corpus)).logprob
     assert first - second == pytest.approx(150 * fitted.weights["*p"])

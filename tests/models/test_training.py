@@ -83,7 +83,7 @@ def test_the_learner_too_is_told_of_a_segment_that_only_a_fold_has():
 
 
 def test_what_an_estimator_scores():
-    ngram = phonodsl.NGram(smoothing="none", unknown="skip").fit(["p a", "p a", "p a", "t a"])
+    ngram = phonodsl.NGram(smoothing="none", unknown="skip", frequency="counts").fit(["p a", "p a", "p a", "t a"])
     assert ngram.score(["p a", "t a"], sample_weight=[2, 1]) == pytest.approx(
         (2 * np.log(3 / 4) + np.log(1 / 4)) / 3
     )
@@ -150,5 +150,5 @@ def test_the_learners_methods_are_scored_on_one_scale():
     words, heldout = ["p a", "a p", "a a", "a p a", "p a p"] * 9, ["p a a", "p p a"]
     learner = phonodsl.Learner(method="categorical", frequency="counts").fit(words)
     assert learner.model_.kind == "categorical"
-    expected = learner.model_.fit(words).score(heldout).logprob.mean()
+    expected = learner.model_.fit(words, frequency="counts").score(heldout).logprob.mean()
     assert learner.score(heldout) == pytest.approx(expected)

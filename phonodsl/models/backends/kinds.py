@@ -31,7 +31,7 @@ class BackendSettings(Settings):
 
     kind: ClassVar[str]
     implementation: ClassVar[str]
-    default_frequency: ClassVar[str] = "counts"
+    default_frequency: ClassVar[str | None] = None
 
     extra_segments: str | None = setting(
         str, None, "Segments to know besides the corpus's, separated by spaces."
