@@ -9,6 +9,7 @@ import numpy as np
 lazy import pandas as pd
 
 from phonodsl.engine.matcher import Matcher
+from phonodsl.engine.threshold import Threshold
 from phonodsl.language.diagnostics import display_width
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.specification import HARD, Constraint
@@ -37,6 +38,7 @@ class Tableau:
     counts: Ints
     places: tuple[tuple[tuple[Place, ...], ...], ...]
     penalties: Floats | None
+    accepted: Bools
 
     @classmethod
     def of(
@@ -45,24 +47,25 @@ class Tableau:
         constraints: Sequence[Constraint],
         matcher: Matcher,
         weights: Floats | None,
+        threshold: Threshold,
     ) -> Self:
         spans = zip(words.starts, words.starts + words.lengths, strict=True)
+        counts = matcher.counts(words)
+        if weights is None:
+            penalties, accepted = None, np.count_nonzero(counts, axis=1) == 0
+        else:
+            penalties = matcher.penalties(words, weights)
+            accepted = threshold.accepts(penalties, words.lengths)
         return cls(
             tuple(words.forms),
             tuple(constraint.name for constraint in constraints),
             tuple(constraint.source for constraint in constraints),
             None if weights is None else tuple(weights.tolist()),
-            matcher.counts(words),
+            counts,
             tuple(tuple(map(tuple, matcher.places(words.codes[a:b]))) for a, b in spans),
-            None if weights is None else matcher.penalties(words, weights),
+            penalties,
+            accepted,
         )
-
-    @property
-    def accepted(self) -> Bools:
-        """Whether each word violates nothing or, with weights, nothing hard."""
-        if self.penalties is None:
-            return np.count_nonzero(self.counts, axis=1) == 0
-        return self.penalties < HARD
 
     def symbols(self, word: int) -> list[str]:
         """`# word #` as a list, which is what a `Place` points into."""
@@ -134,7 +137,7 @@ class Tableau:
             yield f"{_underline(widths, set(place))}  {costs[constraint]:<{cost_width}}{label}"
 
     def _verdict(self, word: int) -> str:
-        if self.penalties is None or not self.accepted[word]:
+        if self.penalties is None or self.penalties[word] == HARD:
             return "accepted" if self.accepted[word] else "rejected"
         penalty = float(self.penalties[word])
         return f"penalty {round(penalty, 3):g}, maxent {math.exp(-penalty):.3g}"

@@ -56,6 +56,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         corpus = as_corpus(X)
         words = encode(corpus, self.model_.inventory, self.unknown)
+        self.model_.warn_of_whole_words(words, corpus.source)
         scores = np.full(len(corpus), np.nan)
         scores[words.rows] = self.model_.predict(words)["wellformedness"]
         return scores

@@ -60,7 +60,10 @@ _OPTIONS = (
     ),
     click.option("--temperature", type=float, metavar="T", help="The T of untuned e^(-h/T)."),
     click.option(
-        "--threshold", type=float, metavar="P", help="Accept maxent above P.  [default: 0.5]"
+        "--threshold",
+        type=float,
+        metavar="P",
+        help="Accept words whose maxent is above P. Default: the grammar's own threshold.",
     ),
     click.option(
         "--draws", type=int, metavar="N", help="Bootstrap resamples. Default: up to 10,000."

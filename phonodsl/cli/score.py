@@ -16,7 +16,12 @@ lazy from phonodsl.tables.corpora import read_words
 @click.argument("words")
 @click.option("--violations", is_flag=True, help="Add a column of counts for each constraint.")
 @options.reading
-@click.option("--threshold", type=float, metavar="P", help="Accept words whose maxent is above P.")
+@click.option(
+    "--threshold",
+    type=float,
+    metavar="P",
+    help="Accept words whose maxent is above P. Default: the grammar's own threshold.",
+)
 @click.option("--temperature", type=float, metavar="T", help="The T of wellformedness, e^(-h/T).")
 @click.option("--onsets", is_flag=True, help="Score each word only up to its first vowel.")
 @options.unknown

@@ -34,7 +34,9 @@ def command() -> None:
 
 
 def _command_for(kind: type[BackendSettings]) -> click.Command:
-    summary = f"{kind.__doc__}\n\nThe default --frequency is {kind.default_frequency}."
+    summary = kind.__doc__
+    if kind.default_frequency:
+        summary = f"{summary}\n\nThe default --frequency is {kind.default_frequency}."
 
     @click.command(kind.kind, help=summary)
     @click.argument("corpus")

@@ -24,10 +24,10 @@ from phonodsl.models.model import Model, Scoring
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
-from phonodsl.phonology.onsets import onsets_of, with_vowels
 from phonodsl.phonology.frequency import recounted
+from phonodsl.phonology.onsets import onsets_of, with_vowels
 from phonodsl.phonology.words import Words
-from phonodsl.reporter import option, quietly, warn
+from phonodsl.reporter import note, option, quietly, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 from phonodsl.tables.ratings import as_ratings
 
@@ -36,9 +36,6 @@ Models = Mapping[str, ModelSource] | Iterable[ModelSource] | ModelSource
 MAX_FOLDS = 1_000
 
 _ROUNDING = 1e-14
-
-THRESHOLD = 0.5
-"""A MaxEnt grammar accepts a word whose maxent value is above this (Sarver 2020, §5.2)."""
 
 SCORES = {"wellformedness": 1, "logprob": 1, "maxent": 1}
 SCORES |= {"penalty": -1, "adjusted_penalty": -1, "perplexity": -1}
@@ -59,7 +56,7 @@ class Options:
     by: str | None = None
     score: str = "wellformedness"
     temperature: float | None = None
-    threshold: float = THRESHOLD
+    threshold: float | None = None
     folds: int | None = None
     draws: int | None = None
     seed: int = 0
@@ -153,6 +150,7 @@ class Study:
             self.items = rated.take(rows)
             self.predictions = {e.name: self.predict(e.model, words[e.name]) for e in self.entries}
         self._warn_of_idle_options()
+        self._tell_of_unfitted()
 
     @cached_property
     def heldout_words(self) -> dict[str, Words]:
@@ -239,11 +237,24 @@ class Study:
         for name, prediction in self.predictions.items():
             if prediction.column != score:
                 warn(f"{name} has no {score}, so its wellformedness stands in.")
-        changed = self.options.temperature is not None or self.options.threshold != THRESHOLD
+        changed = self.options.temperature is not None or self.options.threshold is not None
         if changed and all(entry.model.kind != "maxent" for entry in self.entries):
             warn(
                 f"{option('temperature')} and {option('threshold')} apply to grammars with "
                 "weights, and none is here."
+            )
+
+    def _tell_of_unfitted(self) -> None:
+        """With a corpus to train on, the reader would take every grammar to be fitted to it."""
+        unfitted = [
+            entry.name
+            for entry in self.entries
+            if entry.model.kind == "maxent" and entry.train is not self.train
+        ]
+        if self.train is not None and unfitted:
+            note(
+                f"Not fitted to {PurePath(self.train.source).name}, having weights already: "
+                f"{', '.join(unfitted)}. To fit those too, use {option('refit', True)}."
             )
 
     def _entry(self, name: str, contender: Contender) -> Entry:
@@ -264,10 +275,13 @@ class Study:
         else:
             check_whole_words(entry.name, entry.model, entry.train, corpus)
         try:
-            return encode(corpus, inventory, self.options.unknown)
+            words = encode(corpus, inventory, self.options.unknown)
         except PhonodslError as error:
             whose = f"\nThe model is {entry.name}." * (len(self.entries) > 1)
             raise type(error)(f"{error}{whose}") from None
+        if entry.train is None:
+            entry.model.warn_of_whole_words(words, corpus.source, entry.name)
+        return words
 
 
 def _with_ties_restored(scores: Floats) -> Floats:

@@ -9,7 +9,6 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from phonodsl.settings import FREQUENCIES
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.evaluation.contenders import Contender
 from phonodsl.evaluation.items import items_of
@@ -24,6 +23,7 @@ from phonodsl.language.reader import parse_set
 from phonodsl.models.backends.backend import code_of, implementation_of, settings_of
 from phonodsl.models.grammar import Grammar
 from phonodsl.phonology.corpus import Corpus, Ratings
+from phonodsl.settings import FREQUENCIES
 
 MAX_RUNS = 10_000
 

@@ -3,13 +3,20 @@
 from collections.abc import Mapping
 from pathlib import PurePath
 
+import numpy as np
+
 from phonodsl.engine.fitting import Fit, fit_weights
+from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.settings import FitSettings
+from phonodsl.engine.threshold import Threshold
 from phonodsl.language.editing import with_fit
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.frequency import counted
 from phonodsl.phonology.specification import Specification
+from phonodsl.phonology.syllables import vowels_of
+from phonodsl.phonology.word_parts import kind_of_forms
+from phonodsl.phonology.words import Words
 from phonodsl.reporter import warn
 from phonodsl.version import VERSION
 
@@ -39,7 +46,7 @@ def fitted(spec: Specification, corpus: Corpus, settings: FitSettings) -> Specif
     if kept:
         record["kept"] = len(kept)
     weights = [kept.get(at, weight) for at, weight in enumerate(rounded(fit.weights))]
-    return with_weights(spec, weights, fit.lengths, corpus, record)
+    return with_weights(spec, weights, fit.lengths, corpus, words, record)
 
 
 def tell_of_blind_spots(spec: Specification, fit: Fit) -> None:
@@ -63,10 +70,15 @@ def with_weights(
     weights: list[float],
     lengths: Floats,
     corpus: Corpus,
+    words: Words,
     settings: Mapping[str, str | float],
 ) -> Specification:
     """The grammar with these weights and its `lengths` and `fitted` lines."""
     origin = {"corpus": PurePath(corpus.source).name, "sha256": corpus.sha256}
+    penalties = Matcher(spec.inventory, spec.constraints).penalties(words, np.array(weights))
+    settings = {**settings, **Threshold.fitted_to(penalties, words.lengths).record()}
+    if vowels_of(spec.inventory):
+        settings["forms"] = kind_of_forms(words, spec.inventory)
     return with_fit(
         spec,
         weights,

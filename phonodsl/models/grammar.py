@@ -18,6 +18,7 @@ from phonodsl.engine.language_model import LanguageModel
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.sampler import ANY_PENALTY, Sampler
 from phonodsl.engine.settings import FitSettings
+from phonodsl.engine.threshold import Threshold
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import write_file
 from phonodsl.language.editing import text_for
@@ -26,6 +27,7 @@ from phonodsl.models.model import Model, Scoring
 from phonodsl.models.readings import categorical_columns, check_reading, maxent_columns
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS, encode
+from phonodsl.phonology.frequency import counted
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import HARD, Constraint, Diagnostic, Specification
 from phonodsl.phonology.table import Table, to_frame
@@ -119,6 +121,15 @@ class Grammar(Model):
         return weights + len(self._spec.lengths) - 1
 
     @property
+    def saw_empty_form(self) -> bool:
+        return 0 in self._spec.lengths
+
+    @property
+    def threshold(self) -> Threshold:
+        """The most penalty that an accepted word may have."""
+        return Threshold.stored_in(self._spec.fitted)
+
+    @property
     def kept_weights(self) -> int:
         """How many weights the fit took as given."""
         kept = self._spec.fitted.get("kept", 0)
@@ -154,7 +165,8 @@ class Grammar(Model):
         """
         weights = self.weight_vector if self._is_maxent(reading) else None
         encoded = encode(as_corpus(words, counts=False), self.inventory, unknown)
-        return Tableau.of(encoded, self.constraints, self.matcher, weights)
+        self.warn_of_whole_words(encoded, "The list")
+        return Tableau.of(encoded, self.constraints, self.matcher, weights, self.threshold)
 
     def audit(self, corpus: WordSource, **options: Any) -> pd.DataFrame:
         """Observed and expected violations of each constraint. `audit_table` has the options."""
@@ -179,7 +191,7 @@ class Grammar(Model):
             raise PhonodslError(
                 f"The grammar has no constraints. Try one with {option('pattern', '*[][]')}."
             )
-        words = encode(as_corpus(corpus), self.inventory, unknown).for_training(frequency)
+        words, _ = counted(as_corpus(corpus), self.inventory, frequency, unknown)
         if exceptions:
             return auditing.exceptions(self.inventory, trials or self.constraints, words)
         return auditing.audit(self._spec, words, trials)
@@ -205,7 +217,9 @@ class Grammar(Model):
     def predict_with(self, words: Words, scoring: Scoring) -> Table:
         if self._is_maxent(scoring.reading):
             penalties = self.matcher.penalties(words, self.weight_vector)
-            table = maxent_columns(penalties, words.lengths, self._probabilities, scoring)
+            table = maxent_columns(
+                penalties, words.lengths, self._probabilities, self.threshold, scoring
+            )
         else:
             violations = self.matcher.penalties(words, np.ones(len(self.constraints)))
             table = categorical_columns(violations, scoring)

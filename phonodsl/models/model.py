@@ -15,8 +15,9 @@ from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.onsets import share_with_vowels, words_and_onsets
 from phonodsl.phonology.syllables import vowels_of
 from phonodsl.phonology.table import Table, to_frame
+from phonodsl.phonology.word_parts import CLUSTERS, LONGEST_ONSET, WORDS, vowel_share
 from phonodsl.phonology.words import Words
-from phonodsl.reporter import option
+from phonodsl.reporter import option, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 
 
@@ -58,6 +59,11 @@ class Model(ABC):
         """The number of free parameters, for AIC and BIC, where those make sense."""
         return None
 
+    @property
+    def saw_empty_form(self) -> bool:
+        """Whether it is known to have been trained on `∅`, as models of onsets often are."""
+        return False
+
     @abstractmethod
     def predict(self, words: Words) -> Table:
         """`wellformedness`, and the other columns of `score` that this kind of model has."""
@@ -92,6 +98,7 @@ class Model(ABC):
             raise PhonodslError(f"score has no option {min(strange)!r}. It has {known}.")
         whole, scored = words_and_onsets(corpus, self.inventory) if onsets else (None, corpus)
         encoded = self._encoded(scored, unknown)
+        self.warn_of_whole_words(encoded, corpus.source)
         scores = self.predict_with(encoded, Scoring(**options))
         table: Table = {"form": encoded.forms}
         rows = encoded.rows.tolist()
@@ -103,6 +110,24 @@ class Model(ABC):
                 name += "_input"
             table[name] = [cells[row] for row in rows]
         return table | scores, encoded.rows
+
+    def warn_of_whole_words(self, words: Words, source: str, name: str = "this model") -> None:
+        """A model of onsets may know the vowels too, and so raise no error for a word."""
+        forms, longest = self.provenance.get("forms"), self.longest
+        if forms == WORDS or longest is None or not len(words):
+            return
+        if forms == CLUSTERS:
+            trained_on = "forms without vowels"
+        elif longest <= LONGEST_ONSET and (self.saw_empty_form or words.lengths.max() > longest):
+            # An older file doesn't say what its forms were.
+            trained_on = f"forms of at most {longest} segments, which may be onsets"
+        else:
+            return
+        if vowel_share(words, self.inventory):
+            warn(
+                f"{source} has whole words, with vowels, but {name} was trained on {trained_on}. "
+                f"To score just their onsets, use {option('onsets', True)}."
+            )
 
     def _encoded(self, corpus: Corpus, unknown: str) -> Words:
         try:

@@ -6,6 +6,7 @@ from numbers import Real
 import numpy as np
 
 from phonodsl.engine.language_model import LanguageModel
+from phonodsl.engine.threshold import Threshold
 from phonodsl.errors import PhonodslError
 from phonodsl.models.model import Scoring
 from phonodsl.phonology.arrays import Floats, Ints
@@ -34,7 +35,11 @@ def categorical_columns(violations: Floats, scoring: Scoring) -> Table:
 
 
 def maxent_columns(
-    penalties: Floats, lengths: Ints, fitted: LanguageModel | None, scoring: Scoring
+    penalties: Floats,
+    lengths: Ints,
+    fitted: LanguageModel | None,
+    stored: Threshold,
+    scoring: Scoring,
 ) -> Table:
     temperature = TEMPERATURE if scoring.temperature is None else scoring.temperature
     if not (isinstance(temperature, Real) and 0 < temperature < math.inf):
@@ -51,6 +56,9 @@ def maxent_columns(
     if fitted:
         table["adjusted_penalty"] = fitted.adjusted_penalties(penalties, lengths)
         table["logprob"] = fitted.log_probabilities(penalties, lengths)
-    # A large finite penalty underflows to a maxent value of 0, yet is above a threshold of 0.
-    table["accepted"] = maxent > threshold if threshold else penalties < HARD
+    if scoring.threshold is None:
+        table["accepted"] = stored.accepts(penalties, lengths)
+    else:
+        # A large finite penalty underflows to a maxent value of 0, yet is above a threshold of 0.
+        table["accepted"] = maxent > threshold if threshold else penalties < HARD
     return table

@@ -6,18 +6,12 @@ not. The count of an onset, though, is the number of different words that begin 
 
 from pathlib import PurePath
 
-import numpy as np
-
-from phonodsl.reporter import note, option
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.syllables import project, vowels_of, word_part
+from phonodsl.phonology.word_parts import parts_of_words
 from phonodsl.phonology.words import Words
-
-# Not all, since a glide may be spelled as a vowel, and a nucleus as a consonant.
-_MOST = 2 / 3
-_NEARLY_ALL = 0.95
+from phonodsl.reporter import note, option
 
 
 def counted(
@@ -25,6 +19,7 @@ def counted(
 ) -> tuple[Words, str]:
     """The corpus's distinct forms as evidence, and the scheme that counted them.
 
+    >>> import numpy as np
     >>> onsets = Corpus(["p", "t", "p r"], np.array([50.0, 40, 6]), [1, 2, 3])
     >>> words = Corpus(["p a", "t a", "p r a"], onsets.counts, onsets.lines)
     >>> [counted(each, Inventory(("a", "p", "r", "t")))[1] for each in (onsets, words)]
@@ -66,19 +61,3 @@ def _scheme_for(words: Words, inventory: Inventory) -> tuple[str, str]:
             "been seen once."
         )
     return "counts", f"the forms are {parts}, so their counts are kept."
-
-
-def parts_of_words(words: Words, inventory: Inventory) -> str | None:
-    """What these distinct forms are, if they are parts of words rather than whole ones."""
-    vowels = project(words, inventory, vowels_of(inventory)).lengths
-    if np.mean(vowels == 0) >= _MOST:
-        # Consonantal roots, and words in an alphabet whose vowels we can't tell, are longer.
-        mostly_short = np.average(words.lengths <= 2, weights=words.counts) > 0.5
-        return (
-            "onsets or other clusters" if mostly_short and np.median(words.lengths) <= 3 else None
-        )
-    if np.mean(vowels == words.lengths) > _NEARLY_ALL:
-        return "sequences of vowels"
-    if np.mean(word_part(words, inventory, "rime").lengths == words.lengths) > _NEARLY_ALL:
-        return "rimes"
-    return None

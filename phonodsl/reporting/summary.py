@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
+from phonodsl.engine.threshold import Threshold
 from phonodsl.evaluation.bootstrap import LEVEL
 from phonodsl.evaluation.items import ALL
 from phonodsl.evaluation.results import CORRELATIONS, SEPARATIONS, Result
@@ -196,8 +197,8 @@ def _legend(study: Study, results: Sequence[Result], shown: set[str]) -> Iterato
         yield " ".join(remarks)
     if "pearson_tuned" in shown:
         yield "Tuned r fits the temperature T to these same ratings; CV r fits it to other folds."
-    if "accuracy" in shown and any(each.model.kind == "maxent" for each in study.entries):
-        yield f"For accuracy, a grammar accepts a word if maxent is above {options.threshold:g}."
+    if "accuracy" in shown:
+        yield from _thresholds(study)
     if "gradience" in shown:
         yield "Gradience is the share of predictions in the middle 80% of their range."
     if cut := [each.name for each in study.entries if each.onsets]:
@@ -213,6 +214,16 @@ def _legend(study: Study, results: Sequence[Result], shown: set[str]) -> Iterato
         name for name, each in study.predictions.items() if each.column != "wellformedness"
     ]:
         yield f"The predictions of {_listed(used)} come from {options.score}; higher is better."
+
+
+def _thresholds(study: Study) -> Iterator[str]:
+    weighted = [each for each in study.entries if each.model.kind == "maxent"]
+    if (given := study.options.threshold) is None:
+        for entry in weighted:
+            threshold = Threshold.stored_in(entry.model.provenance)
+            yield f"For accuracy, {entry.name} accepts {threshold}."
+    elif weighted:
+        yield f"For accuracy, a grammar accepts a word if maxent is above {given:g}."
 
 
 def name_of(corpus: Corpus) -> str:

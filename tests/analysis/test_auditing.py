@@ -59,7 +59,9 @@ def test_a_corpus_may_break_a_hard_constraint():
 
 def test_a_grammar_too_large_to_normalise_is_still_counted():
     with pytest.warns(phonodsl.PhonodslWarning, match="left out"):
-        table = phonodsl.parse(f"inventory a b c\n*c\n*a {'[]' * 18} b").audit(CORPUS, frequency="counts")
+        table = phonodsl.parse(f"inventory a b c\n*c\n*a {'[]' * 18} b").audit(
+            CORPUS, frequency="counts"
+        )
     assert table.observed.tolist() == [9, 0]
     assert table.expected.isna().all()
     assert table.chance[0] == pytest.approx(9)

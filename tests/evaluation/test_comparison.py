@@ -58,9 +58,9 @@ def test_labels_give_scikit_learns_figures():
     items = scored().query("group != 'marginal'")
     good, row = items.group == "legal", comparison.frame().iloc[0]
     assert row.auc == pytest.approx(metrics.roc_auc_score(good, items.wellformedness))
-    assert row.accuracy == metrics.accuracy_score(good, items.maxent > 0.5)
+    assert row.accuracy == metrics.accuracy_score(good, items.maxent >= 0.05)
     matrix = comparison.frame("confusion").head(2)[["accepted", "rejected"]]
-    peer = metrics.confusion_matrix(good, items.maxent > 0.5, labels=[True, False])
+    peer = metrics.confusion_matrix(good, items.maxent >= 0.05, labels=[True, False])
     assert matrix.values.tolist() == peer.tolist()
 
 
@@ -120,7 +120,9 @@ def test_cross_validation_retrains_on_each_fold():
         part = {corpus[at]: corpus.counts[at] for at in kept}
         model = phonodsl.train("ngram", part, features="weighted.phon", frequency="counts")
         total += model.score([corpus[at] for at in left_out]).logprob @ corpus.counts[left_out]
-    table = overall(["weighted.phon", "ngram"], train="train.tsv", folds=4, seed=3, frequency="counts")
+    table = overall(
+        ["weighted.phon", "ngram"], train="train.tsv", folds=4, seed=3, frequency="counts"
+    )
     assert table.cv_logprob["ngram"] == pytest.approx(total / 36)
     assert "not trained here" in table.note["weighted"]
 
@@ -227,7 +229,7 @@ def test_a_respelling_is_not_taken_for_a_new_segment(files):
 def test_whole_words_are_refused_by_an_onset_model_unless_cut(model):
     words = phonodsl.read_ratings("scholes1966", column="word")
     for unknown in ("error", "skip"):
-        with pytest.raises(PhonodslError, match="--onsets"):
+        with pytest.raises(PhonodslError, match="onsets=True"):
             overall(model, train="cmu-onsets", ratings=words, unknown=unknown)
     comparison = Comparison(model, train="cmu-onsets", ratings=words, onsets=True)
     onsets = [" ".join(word.split()[:2]) for word in words.items]
@@ -258,7 +260,7 @@ def test_an_onset_model_that_knows_vowels_is_not_silent_either(files):
     files("onsets.txt", "p\nt\np l\ns t\ns l\n")
     with pytest.raises(PhonodslError, match="trained on forms without vowels"):
         overall("bare.phon", train="onsets.txt", ratings="ratings.tsv")
-    with pytest.warns(PhonodslWarning, match="at most 2 segments, which may be onsets"):
+    with pytest.warns(PhonodslWarning, match="trained on forms without vowels"):
         overall(trained("bare.phon", "onsets.txt"), ratings="ratings.tsv")
 
 

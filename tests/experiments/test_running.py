@@ -76,7 +76,9 @@ def test_folds_are_those_of_compare(project):
 
 
 def test_a_classifier_on_its_own_examples(project):
-    row = phonodsl.run(project('models = "svm:window=2,balance=false,cost=0.05"'), jobs=1).iloc[0]
+    row = phonodsl.run(
+        project('models = "svm:window=2,balance=false,cost=0.05,frequency=counts"'), jobs=1
+    ).iloc[0]
     model = phonodsl.load(Path("study-results", row.file))
     words = pd.read_csv(project.folder / "words.tsv", sep="\t")
     strings = [" ".join(each) for n in (1, 2, 3) for each in product("ptla", repeat=n)]

@@ -76,7 +76,9 @@ def test_shona_test_forms_are_good_then_marginal_then_bad(published):
 
 def test_shonas_weights_are_those_that_fit_gives(published):
     grammar = phonodsl.load("shona-harmony")
-    assert grammar.fit("shona").weights == pytest.approx(grammar.weights, abs=1e-3)
+    assert grammar.fit("shona", frequency="counts").weights == pytest.approx(
+        grammar.weights, abs=1e-3
+    )
 
 
 def test_zimmers_turkish_items(published):

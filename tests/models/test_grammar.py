@@ -73,7 +73,7 @@ def test_fitting_leaves_the_original_alone_and_repeats(fitted):
 
 
 def test_the_commands_agree_with_the_api_and_keep_comments(run, files, fitted, tmp_path):
-    run("fit", *files, "-o", tmp_path / "out.phon")
+    run("fit", *files, "--frequency", "counts", "-o", tmp_path / "out.phon")
     text = (tmp_path / "out.phon").read_text(encoding="utf-8")
     kept = [line for line in text.splitlines() if not line.startswith(("phon", "len", "fitted"))]
     for name, weight in zip(["*C C", "*C #", "*a a"], fitted.weights.values(), strict=True):
@@ -147,7 +147,7 @@ def test_weights_of_0_and_1000():
     )
     scores = grammar.score(["p p", "p a", "a p", "a a"])
     assert scores.penalty.tolist() == [2000, 2001, 2001, 2002]
-    assert scores.accepted.all()
+    assert grammar.score(["p p", "a a"], threshold=0).accepted.all()
     np.testing.assert_allclose(scores.logprob - scores.logprob[0], [0, -1, -1, -2], atol=1e-9)
     assert -1 < logsumexp(scores.logprob) < 0
     assert grammar.score(["p p"], threshold=0).accepted[0]

@@ -83,7 +83,9 @@ def test_the_learner_too_is_told_of_a_segment_that_only_a_fold_has():
 
 
 def test_what_an_estimator_scores():
-    ngram = phonodsl.NGram(smoothing="none", unknown="skip", frequency="counts").fit(["p a", "p a", "p a", "t a"])
+    ngram = phonodsl.NGram(smoothing="none", unknown="skip", frequency="counts").fit(
+        ["p a", "p a", "p a", "t a"]
+    )
     assert ngram.score(["p a", "t a"], sample_weight=[2, 1]) == pytest.approx(
         (2 * np.log(3 / 4) + np.log(1 / 4)) / 3
     )
