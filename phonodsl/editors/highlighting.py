@@ -11,7 +11,7 @@ from enum import Enum
 from phonodsl.language.features import VARIABLES
 from phonodsl.language.parser import STATEMENT_START, lark_parser
 from phonodsl.language.spelling import RESERVED_IN_PATTERNS
-from phonodsl.language.syntax import KEYWORDS
+from phonodsl.language.syntax import FIT_STATEMENTS, KEYWORDS, RESERVED_BEFORE
 
 
 class Style(Enum):
@@ -85,6 +85,7 @@ _TEXT = (
 _COMMA = _one(",", Style.PUNCTUATION)
 _RELATION = _one(_token("RELATION"), Style.OPERATOR)
 _NUMBER = r"[-+−–]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_BELIEF = "|".join(f"{word}(?={RESERVED_BEFORE[word]})" for word in ("prior", "allow"))
 _LINE_END = _one("$", Style.SPACE)
 
 _STATEMENTS = (
@@ -101,7 +102,7 @@ _STATEMENTS = (
     _line(_words("node"), _GAP, (_LABEL, Style.DECLARED), *_EQUALS, opens="features"),
     _line(_words("scale", "class", "pattern", "tier"), _GAP, (_LABEL, Style.DECLARED), *_EQUALS),
     _line(_words("constraint"), _GAP, (_TITLE, Style.CONSTRAINT), *_COLON),
-    _line(_words("phon", "lengths", "fitted"), opens="settings"),
+    _line(_words("phon", *FIT_STATEMENTS), opens="settings"),
     _line(_words(*KEYWORDS)),
     Rule(((r"(?<=:)\s*", Style.SPACE), (_words("require"), Style.KEYWORD))),
 )
@@ -112,6 +113,7 @@ _PATTERNS = (
     _one(_words("where"), Style.KEYWORD, "conditions"),
     _one(_words("using"), Style.KEYWORD, "features"),
     Rule(((_words("weight", "grams"), Style.KEYWORD), _GAP, (_NUMBER, Style.NUMBER))),
+    _one(_BELIEF, Style.KEYWORD, "weighting"),
     Rule(((_words("on"), Style.KEYWORD), _GAP, (_LABEL, Style.NAME))),
     _one(_words(*sorted(RESERVED_IN_PATTERNS)), Style.KEYWORD),
     _one(_token("BOUNDARY"), Style.BOUNDARY),
@@ -164,16 +166,26 @@ _SETTINGS = (
     _one(_token("ITEM"), Style.NAME),
 )
 
+_WEIGHTING = (
+    *_TEXT,
+    _one(_words("prior", "mean", "variance", "allow", "negative", "weight"), Style.KEYWORD),
+    _one(_NUMBER, Style.NUMBER),
+    _one(_token("NAME"), Style.NAME),
+)
+
 CONTEXTS = {
     "root": Context((*_STATEMENTS, *_PATTERNS)),
     "table": Context((_ROW, *_TEXT, _one(_token("SYMBOL"), Style.FEATURE)), _line(f"end{_LAST}")),
     "symbols": Context(_SYMBOLS, _LINE_END),
     "settings": Context(_SETTINGS, _LINE_END),
+    "weighting": Context(_WEIGHTING, _LINE_END),
     "features": Context(
         (*_TEXT, _COMMA, _one("=", Style.OPERATOR), _one(_token("LABEL"), Style.FEATURE)),
         _one(f"$|(?={_words('grams')})", Style.SPACE),
     ),
     # As in the parser, a bracket left open spoils no later statement.
     "matrix": Context(_MATRIX, _one(rf"\]|^(?={STATEMENT_START.pattern})", Style.PUNCTUATION)),
-    "conditions": Context(_CONDITIONS, _one(f"$|(?={_words('weight', 'hard')})", Style.SPACE)),
+    "conditions": Context(
+        _CONDITIONS, _one(f"$|(?={_words('weight', 'hard')}|{_BELIEF})", Style.SPACE)
+    ),
 }

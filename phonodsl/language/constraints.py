@@ -29,21 +29,29 @@ from phonodsl.phonology.patterns import (
     Repeat,
     matches_empty,
 )
-from phonodsl.phonology.specification import HARD, Constraint, Tier
+from phonodsl.phonology.specification import HARD, Constraint, Tier, WeightPrior
 
 MAX_NUMBER = 1e30
 """For weights and counts, so that no sum of them overflows."""
 
+_LEAST_VARIANCE = 1e-12
 
-def number(token: Node, what: str) -> float:
-    """A weight or a count: finite, and not negative."""
+
+def number(token: Node, what: str, signed: bool = False) -> float:
+    """A weight or a count: finite, and not negative unless it may be `signed`."""
     text = token.text
+    if signed and re.match(r"[-−–]\.?[0-9]", text):
+        return -number(replace(token, start=token.start + 1), what)
     if re.fullmatch(r"\+?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text[:400]):
         if len(text) > 400 or float(text) > MAX_NUMBER:
             raise past_limit(token, f"a {what} can be at most {MAX_NUMBER:g}", "")
         return float(text)
     if re.match(r"[-−–]\.?[0-9]", text):
-        hint = "a weight is a penalty: the higher, the worse" if what == "weight" else ""
+        hint = ""
+        if what in ("weight", "mean"):
+            hint = (
+                "a weight is a penalty: the higher, the worse; for a reward, add `allow negative`"
+            )
         raise fault(token, f"a {what} cannot be negative", hint)
     hint = ""
     if re.fullmatch("[0-9]+,[0-9]+", text):
@@ -75,9 +83,14 @@ def read_constraint(resolver: Resolver, line: Node, tiers: dict[str, Tier]) -> C
             resolver.scope.require("tier", on.children[0])
             if (tier := tiers.get(on.children[0].value)) is None:
                 raise GrammarError
+    prior = WeightPrior(allows_negative=line.find("negative") is not None)
     with found.recording():
-        if weighting:
-            weight = number(weighting.children[0], "weight") if weighting.children else HARD
+        if weighting and weighting.children:
+            weight = number(weighting.children[0], "weight", prior.allows_negative)
+        elif weighting:
+            weight = HARD
+    with found.recording():
+        prior = _with_moments(prior, line.find("prior"))
     if found.failed:
         raise together(found.errors)
     end = (where or on or body).end
@@ -87,10 +100,23 @@ def read_constraint(resolver: Resolver, line: Node, tiers: dict[str, Tier]) -> C
         raise fault(label, "a constraint's name cannot be empty")
     name = " ".join(label.value.split()) if label else source
     constraint = Constraint(
-        name, pattern, tier, body.kind == "requirement", weight, source, line.span
+        name, pattern, tier, body.kind == "requirement", weight, source, line.span, prior
     )
     _check_meaning(resolver, constraint, body)
     return constraint
+
+
+def _with_moments(prior: WeightPrior, clause: Node | None) -> WeightPrior:
+    if clause and (mean := clause.find("mean")):
+        prior = replace(prior, mean=number(mean.children[0], "mean", prior.allows_negative))
+    if clause and (stated := clause.find("variance")):
+        if (variance := number(stated.children[0], "variance")) < _LEAST_VARIANCE:
+            hint = "to fix the weight, write it with `weight` and keep the weights when fitting"
+            raise fault(
+                stated.children[0], f"a variance must be at least {_LEAST_VARIANCE:g}", hint
+            )
+        prior = replace(prior, variance=variance)
+    return prior
 
 
 def uniquely_named(read: Sequence[tuple[Node, Constraint]], report: Report) -> Iterator[Constraint]:

@@ -32,6 +32,9 @@ _EXPECTED = {
     "_ARROW": "`->`",
     "_MINUS": "`-`",
     "FROM": "`from`",
+    "MEAN": "`mean`",
+    "VARIANCE": "`variance`",
+    "NEGATIVE": "`negative`",
     "EQUAL": "`=`",
     "COLON": "`:`",
     "MORETHAN": "`>`",
@@ -66,6 +69,8 @@ _EXAMPLES = {
     "REJECT": 'reject "b n ɪ k"',
     "PREFER": 'prefer "b l ɪ k" > "b n ɪ k"',
     "LENGTHS": "lengths 1: 24510, 2: 6708",
+    "BASELINE": "baseline p: 0.8, t: 0, a: 0.25",
+    "ESTIMATED": "estimated log_z 1: 2.3, 2: 4.1",
     "FITTED": 'fitted corpus "onsets.tsv", sigma2 1',
 }
 
@@ -122,7 +127,7 @@ def _is_no_statement(tokens: Sequence[Node], accepted: Collection[str]) -> bool:
 def _no_statement(first: Node) -> GrammarError:
     if first.text == "end":
         return fault(first, "this `end` has no `features` table to close")
-    if first.text in ("on", "where", "weight", "hard"):
+    if first.text in ("on", "where", "weight", "hard", "prior", "allow"):
         message = f"`{first.text}` cannot start a statement"
         return fault(first, message, "put it on the same line as its constraint")
     hint = near_miss(first.text, KEYWORDS) or (
@@ -175,6 +180,10 @@ def _hint(found: str, tokens: Sequence[Node], opened: Sequence[Node]) -> str:
         return "after the name comes `*PATTERN`, `A -> B / L _ R` or `require PATTERN`"
     if {"WEIGHT", "HARD"} <= {*kinds, found.upper()}:
         return "a constraint has a weight or is hard, not both"
+    if "HARD" in {*kinds, found.upper()} and {"PRIOR", "ALLOW"} & {*kinds, found.upper()}:
+        return "a hard constraint's weight is not fitted, so it has no prior and no sign"
+    if {"PRIOR", "ALLOW"} & {*kinds, found.upper()} and found not in ("on", "where"):
+        return "for example, `*C # prior mean 1.5 variance 0.5 allow negative weight 2`"
     if found in ("on", "where", "weight", "hard"):
         return f"the order is `{_CONSTRAINT_FORM}`"
     if "WHERE" in kinds:

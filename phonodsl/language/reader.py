@@ -10,7 +10,7 @@ from phonodsl.files import plain_text
 from phonodsl.language.constraints import read_constraint, uniquely_named
 from phonodsl.language.diagnostics import GrammarError, Report, each, fault, listed, together
 from phonodsl.language.features import Features
-from phonodsl.language.fitted import is_stale, read_lengths, read_settings
+from phonodsl.language.fitted import with_fit_lines
 from phonodsl.language.includes import Includes, check_version
 from phonodsl.language.inventories import InventoryBuilder, lookalike_hint
 from phonodsl.language.parser import parse_document, parse_fragment
@@ -244,20 +244,7 @@ def _with_records(specification: Specification, document: Document, scope: Scope
             forms = each(lambda word: _form(word, scope.inventory), words)
             examples.append(Example(keyword.text, tuple(forms), line.span))  # type: ignore[arg-type]
     specification = replace(specification, metadata=tuple(metadata), examples=tuple(examples))
-    for line in document.of("lengths", "fitted"):
-        with report.recording():
-            if getattr(specification, line.kind):
-                raise fault(line.tokens[0], f"there is already a `{line.kind}` line")
-            if line.kind == "lengths":
-                specification = replace(specification, lengths=read_lengths(line))
-                continue
-            specification = replace(specification, fitted=read_settings(line))
-            if not report.errors and is_stale(specification.fitted, specification.constraints):
-                message = "`fitted` is out of date: the constraints or weights have changed since"
-                report.warn(
-                    line.tokens[0], message, "run `phonodsl fit` again, or delete this line"
-                )
-    return specification
+    return with_fit_lines(specification, document, report)
 
 
 def _form(word: Node, inventory: Inventory) -> str:

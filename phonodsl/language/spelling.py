@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from phonodsl.language.syntax import KEYWORDS, Node
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.specification import Specification
+from phonodsl.phonology.specification import Specification, WeightPrior
 
 RESERVED_IN_DECLARATIONS = frozenset({"+", "-", "−", "–", "=", "else", "end"})
 RESERVED_IN_PATTERNS = frozenset({"on", "where", "except", "weight", "hard"})
@@ -85,6 +85,24 @@ def spell_number(number: float) -> str:
     ('2', '0.1', '1e-07')
     """
     return repr(float(number) + 0.0).removesuffix(".0")  # Adding 0 turns -0.0 into 0.0.
+
+
+def spell_prior(prior: WeightPrior) -> str:
+    """The clauses that state a constraint's prior, if it has one of its own.
+
+    >>> spell_prior(WeightPrior(variance=0.5, allows_negative=True))
+    'prior variance 0.5 allow negative'
+    """
+    words: list[str] = []
+    if prior.mean:
+        words += "mean", spell_number(prior.mean)
+    if prior.variance is not None:
+        words += "variance", spell_number(prior.variance)
+    if words:
+        words.insert(0, "prior")
+    if prior.allows_negative:
+        words.append("allow negative")
+    return " ".join(words)
 
 
 def looks_like_class(segment: str, inventory: Inventory) -> bool:

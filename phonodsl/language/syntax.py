@@ -16,12 +16,23 @@ DECLARATIONS = (
     *("include", "alias", "feature_alias", "node", "scale", "class", "pattern", "tier"),
     "transcription",
 )
+FIT_STATEMENTS = ("lengths", "baseline", "estimated", "fitted")
 KEYWORDS = (
     *("phon", "title", "author", "cite", "license", "note", "include", "features", "inventory"),
     *("feature", "segment", "alias", "node", "scale", "class", "pattern", "tier", "constraint"),
     *("require", "accept", "reject", "prefer", "lengths", "fitted", "transcription"),
+    *("baseline", "estimated"),
 )
 """The words that can start a statement."""
+
+_NO_RULE = r"(?!.*(?:->|→))|.*:\s*[0-9]"
+RESERVED_BEFORE = {
+    "prior": r"\s+(?:mean|var|mu\b|sigma|[-−]?[0-9])",
+    "allow": r"\s+neg",
+    "baseline": _NO_RULE,
+    "estimated": _NO_RULE,
+}
+"""Words that are keywords only before such text, and can otherwise name a class or a segment."""
 
 
 def unquoted(text: str) -> str:

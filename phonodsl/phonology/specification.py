@@ -44,6 +44,15 @@ class Tier:
 
 
 @dataclass(frozen=True)
+class WeightPrior:
+    """What a fit assumes of one weight. With no `variance`, the fit's own applies."""
+
+    mean: float = 0.0
+    variance: float | None = None
+    allows_negative: bool = False
+
+
+@dataclass(frozen=True)
 class Constraint:
     """A ban on a pattern or, if `required`, a demand for it. A `->` constraint is a ban.
 
@@ -58,6 +67,7 @@ class Constraint:
     weight: float | None = None
     source: str = ""
     span: Span = field(default=Span(), compare=False)
+    prior: WeightPrior = WeightPrior()
 
     @property
     def hard(self) -> bool:
@@ -84,6 +94,9 @@ class Specification:
     settings; both are empty until the grammar is fitted. `text` is the source, in NFC with `\\n`
     line ends, which every span points into.
 
+    `baseline` has each segment's term, if the fit had a baseline of segment frequencies. If it was
+    by sampling, `estimated` has `log_z` and `mean_penalty` for each length.
+
     `nodes` lists each node's features, `scales` each scale's classes from rank 1 up, and
     `feature_aliases` the feature that each alias stands for. `patterns` holds each named pattern's
     source, since a pattern with variables has no meaning apart from a constraint.
@@ -101,6 +114,8 @@ class Specification:
     scales: Mapping[str, tuple[SegmentSet, ...]] = field(default_factory=dict)
     patterns: Mapping[str, str] = field(default_factory=dict)
     feature_aliases: Mapping[str, str] = field(default_factory=dict)
+    baseline: Mapping[str, float] = field(default_factory=dict)
+    estimated: Mapping[str, Mapping[int, float]] = field(default_factory=dict)
     text: str = field(default="", compare=False, repr=False)
     path: Path | None = field(default=None, compare=False)
     warnings: tuple[Diagnostic, ...] = field(default=(), compare=False, repr=False)
