@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from phonodsl.analysis.redundancy import find_redundancy
 from phonodsl.engine.matcher import Matcher
-from phonodsl.language.diagnostics import listed
+from phonodsl.language.diagnostics import listed, render
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.specification import Diagnostic, Example, Span, Specification
 from phonodsl.phonology.words import EMPTY_WORD, Words
+from phonodsl.reporter import warn
 
 _Finding = tuple[Literal["error", "warning", "note"], Span, str, str]
 """A severity, a place, a message and a hint."""
@@ -32,6 +34,14 @@ def check(spec: Specification) -> list[Diagnostic]:
             for severity, span, message, hint in findings
         ),
     ]
+
+
+def warn_of_failed_examples(spec: Specification, *kinds: str) -> None:
+    """Tell of each example of these kinds, or of any, that the grammar gets wrong."""
+    chosen = tuple(each for each in spec.examples if not kinds or each.kind in kinds)
+    for severity, span, message, hint in _examples(replace(spec, examples=chosen)):
+        if severity == "error":
+            warn(render(Diagnostic("warning", message, span, spec.text, spec.path, hint)))
 
 
 def _idle(spec: Specification) -> Iterator[_Finding]:

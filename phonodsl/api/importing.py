@@ -4,7 +4,9 @@ from phonodsl.datasets.locate import locate
 from phonodsl.errors import PhonodslError
 from phonodsl.exchange.constraint_tables import read_constraint_table
 from phonodsl.exchange.importing import file_beside, imported, undeclared_tiers
+from phonodsl.exchange.ucla_key import originally_spelled
 from phonodsl.files import Source
+from phonodsl.language.editing import from_inventory
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load_grammar
 from phonodsl.reporter import option
@@ -38,6 +40,9 @@ def import_grammar(
             f"features.txt beside it. Give one with {option('features')}."
         )
     declared = load_grammar(features).spec
+    key = None if isinstance(features, Grammar) else file_beside(features, "key.txt")
+    if key and declared.path is None:  # The features came from a table, not a grammar.
+        declared = from_inventory(originally_spelled(declared.inventory, key))
     if projections is None and undeclared_tiers(table, declared):
         projections = file_beside(path, "projections.txt")
         if projections is None and not isinstance(features, Grammar):

@@ -2,14 +2,17 @@
 
 import click
 
-from phonodsl.errors import PhonodslError
+from phonodsl.cli import options
+from phonodsl.errors import LimitError, PhonodslError
 lazy from phonodsl.files import name_of
-lazy from phonodsl.language.diagnostics import GrammarError, render
+lazy from phonodsl.language.diagnostics import MAX_ERRORS, GrammarError, render
 lazy from phonodsl.models.loading import load_grammar
 
 
 @click.command("check")
-@click.argument("grammars", metavar="GRAMMAR...", nargs=-1, required=True)
+@click.argument(
+    "grammars", metavar="GRAMMAR...", nargs=-1, required=True, callback=options.wildcards
+)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 def command(grammars: tuple[str, ...], strict: bool) -> None:
     """Find faults in grammars, and run their examples.
@@ -30,7 +33,10 @@ def _check(source: str) -> list[str]:
     except PhonodslError as error:
         located = error.diagnostics if isinstance(error, GrammarError) else ()
         click.echo(str(error) if located else f"error: {error}", err=True)
-        click.echo(f"{name_of(source)}: failed, {_counted(len(located) or 1, 'error')}")
+        count = _counted(len(located) or 1, "error")
+        if len(located) >= MAX_ERRORS or isinstance(error, LimitError):  # Reading stopped early.
+            count = f"at least {count}"
+        click.echo(f"{name_of(source)}: failed, {count}")
         return ["error"]
     diagnostics = grammar.check()
     for diagnostic in diagnostics:

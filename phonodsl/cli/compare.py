@@ -9,7 +9,6 @@ from phonodsl.cli import options
 from phonodsl.cli.options import Command
 lazy from phonodsl.cli.output import (
     READABLE,
-    check_output,
     chosen_format,
     print_page,
     print_table,
@@ -114,7 +113,6 @@ def print_comparison(
 ) -> None:
     if not (ratings or heldout or train):
         raise click.UsageError("There is nothing to test against: give --ratings or --heldout.")
-    check_output(output, *models, ratings, heldout, train, settings["features"])
     layout = {"column": column, "sheet": sheet}
     comparison = Comparison(
         models,

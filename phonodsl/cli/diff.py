@@ -8,7 +8,6 @@ import phonodsl
 from phonodsl.cli import options
 lazy from phonodsl.cli.output import (
     READABLE,
-    check_output,
     chosen_format,
     print_page,
     print_table,
@@ -40,7 +39,7 @@ lazy from phonodsl.tables.corpora import read_words
 @click.option(
     "--format",
     "table_format",
-    type=click.Choice(["table", "tsv", "csv", "json", "latex", "markdown"]),
+    type=click.Choice(["table", "tsv", "csv", "json", "latex", "markdown", "html"]),
     help="Default: a report. The others give its rows as tables.",
 )
 @options.table_file
@@ -59,7 +58,6 @@ def command(
     This matches their constraints however they are spelled, finds the shortest words that one
     accepts and the other rejects, and lists the words whose penalties differ most.
     """
-    check_output(output, a, b, words)
     listed = None if words is None else read_words(words, column=column, sheet=sheet)
     difference = phonodsl.diff(a, b, words=listed, **settings)
     table_format = chosen_format(table_format, output) if output else table_format or "table"

@@ -7,17 +7,15 @@ from phonodsl.cli import options
 from phonodsl.errors import PhonodslError
 from phonodsl.reporter import warn
 lazy from phonodsl.cli.output import (
-    check_output,
     chosen_format,
     print_table,
     print_text,
     terminal_width,
 )
-lazy from phonodsl.datasets.locate import names_a_file
+lazy from phonodsl.cli.words import words_given
 lazy from phonodsl.models.grammar import Grammar
 lazy from phonodsl.render.blocks import Page, block_of
 lazy from phonodsl.render.text import page_text
-lazy from phonodsl.tables.corpora import read_words
 
 _DOCUMENTS = ("latex", "markdown", "html")
 
@@ -49,15 +47,13 @@ def command(
 
     Put each word in quotes, as in "b n ɪ k", or name one file of words.
     """
-    check_output(output, model, *words)
     grammar = phonodsl.load(model)
     if not isinstance(grammar, Grammar):
         raise PhonodslError(
             f"{model} is a model of kind {grammar.kind}, so it has no constraints to show. "
             "`phonodsl score` gives its numbers for these words."
         )
-    is_file = len(words) == 1 and (words[0] == "-" or names_a_file(words[0]))
-    given = read_words(words[0], column=column, sheet=sheet) if is_file else words
+    given = words_given(words, column, sheet)
     tableau = grammar.explain(given, reading=reading, unknown=unknown)
     if len(words) > 1 and grammar.inventory.codes.keys() >= set(words):
         warn(f'These are {len(words)} words. For one word, use quotes: "{" ".join(words)}"')

@@ -6,6 +6,7 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+from phonodsl.cli.endings import check_ending
 lazy from phonodsl.exchange.exporting import PARTS, symbols_path
 lazy from phonodsl.models.loading import load_grammar
 
@@ -20,10 +21,16 @@ _FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "
 @click.option(
     "--part",
     metavar="NAME",
-    help="Just one file. ucla: grammar, features or projections. att: automaton or symbols.",
+    help="Just one file. ucla: grammar, features, projections, key or words. "
+    "att: automaton or symbols.",
 )
 @click.option("--force", is_flag=True, help="Replace files even if they have your own writing.")
-@click.option("--words", metavar="WORDS", help="otsoft: the candidates, with their counts.")
+@click.option(
+    "--allow-outside",
+    is_flag=True,
+    help="Copy from tables and grammars that GRAMMAR names outside its own folder.",
+)
+@click.option("--words", metavar="WORDS", help="otsoft: the candidates. ucla: the learning data.")
 @options.unknown
 @options.word_file
 def command(
@@ -42,16 +49,17 @@ def command(
     latex, markdown, html  the feature chart and the constraints, for reading
     tsv, csv               a row for each constraint
     json                   everything, with each class spelled out
-    ucla                   the UCLA learner's three files, in the folder -o
+    ucla                   the UCLA learner's files, in the folder -o
     otsoft                 violations in --words, for OTSoft and maxent.ot
     att                    the automaton for OpenFst, and its .syms beside -o
     """
     loaded = load_grammar(grammar)
+    check_ending(output, [to, "tsv"] if to in ("otsoft", "ucla") else [to])
     corpus = phonodsl.read_corpus(words, column=column, sheet=sheet) if words else None
     loaded.export(to, output=output or "-", words=corpus, **settings)
     if to not in PARTS or settings["part"]:
         return
-    first, *others = PARTS[to]
+    first, *others = PARTS[to][:3]
     if output in (None, "-"):
         note = f"That is the {first}. -o also writes the {' and '.join(others)}; --part prints one."
     elif to == "att":

@@ -4,6 +4,7 @@ import os
 
 import click
 
+from phonodsl.cli import options
 lazy from phonodsl.datasets.locate import shipped_grammars
 lazy from phonodsl.errors import PhonodslError
 lazy from phonodsl.files import name_of, read_text, write_file
@@ -12,7 +13,9 @@ lazy from phonodsl.overwriting import rewriting
 
 
 @click.command("fmt")
-@click.argument("grammars", nargs=-1, required=True, metavar="GRAMMAR...")
+@click.argument(
+    "grammars", nargs=-1, required=True, callback=options.wildcards, metavar="GRAMMAR..."
+)
 @click.option("--check", is_flag=True, help="Change nothing, and fail if a file would change.")
 def command(grammars: tuple[str, ...], check: bool) -> None:
     """Tidy the layout of grammars, in place.

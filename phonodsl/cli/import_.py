@@ -6,7 +6,6 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
-lazy from phonodsl.cli.output import check_output, unless_grammar
 
 
 @click.command("import")
@@ -31,7 +30,6 @@ def command(file: str, output: str | None, **settings: Any) -> None:
     FILE is a grammar from the UCLA Phonotactic Learner or maxent2, or any table with `constraint`,
     `weight` and `projection` columns.
     """
-    check_output(output, file, unless_grammar(settings["features"] or ""), settings["projections"])
     grammar = phonodsl.import_grammar(file, **settings)
     grammar.save(output or "-")
     if output:

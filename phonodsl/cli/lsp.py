@@ -1,7 +1,10 @@
 """`phonodsl lsp`: the language server."""
 
+import signal
+
 import click
 
+from phonodsl.cli.process import STOP_SIGNALS
 lazy from phonodsl.lsp.server import server
 
 
@@ -14,4 +17,8 @@ def command() -> None:
     An editor starts this command, and speaks the Language Server Protocol with it over standard
     input and output.
     """
+    # It has nothing to tidy, and an orderly exit would wait for the editor's next message.
+    for each in STOP_SIGNALS:
+        signal.signal(each, signal.SIG_DFL)
     server.start_io()
+    raise SystemExit(server.exit_status)

@@ -1,10 +1,5 @@
 """The `phonodsl` command: finds the subcommand, and turns faults into messages and exit codes."""
 
-import atexit
-import gc
-import io
-import os
-import sys
 from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
@@ -13,6 +8,7 @@ from typing import Any
 import click
 
 from phonodsl.cli.options import flag
+from phonodsl.cli.process import exit_after, prepare
 from phonodsl.cli.protection import protected
 from phonodsl.errors import PhonodslError
 from phonodsl.reporter import report_to
@@ -40,6 +36,12 @@ class _Commands(click.Group):
         if args[0] not in COMMANDS and (near := get_close_matches(args[0], COMMANDS, 1)):
             ctx.fail(f"No such command {args[0]!r}. Did you mean {near[0]!r}?")
         return super().resolve_command(ctx, args)
+
+    def main(self, *arguments: Any, **settings: Any) -> Any:
+        try:
+            return super().main(*arguments, **settings)
+        except OSError as error:
+            exit_after(error)
 
     def invoke(self, ctx: click.Context) -> Any:
         # `cache` says each thing once, however often a job meets it.
@@ -81,13 +83,6 @@ def cli() -> None:
 
 
 def main() -> None:
-    # IPA must survive a pipe or a console whose code page cannot spell it.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    # Our matrices are small: more threads gain nothing, and crawl when the machine is busy.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Collecting garbage among freshly loaded modules, and again at exit, is a sixth of a short run.
-    gc.set_threshold(30_000)
-    atexit.register(gc.freeze)
-    cli(prog_name="phonodsl")
+    prepare()
+    # On Windows, click would take a constraint such as *[+nasal] for a pattern of file names.
+    cli(prog_name="phonodsl", windows_expand_args=False)

@@ -1,20 +1,33 @@
 """Options that several commands share."""
 
+import os
 import re
 from collections.abc import Callable
+from glob import glob
 from typing import Any
 
 import click
 
+from phonodsl.cli.endings import TABLE_FORMATS, OutputFile
 from phonodsl.errors import PhonodslError
 from phonodsl.settings import CorpusSettings, SeedSettings, Setting, Settings, WordSettings
 
 type Command = Callable[..., Any]
 
+
+def wildcards(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
+    """A callback that expands `*.phon` in a list of files, which Windows's shells leave to us."""
+    expanded: list[str] = []
+    for name in names:
+        is_pattern = re.search(r"[*?]", name) and not os.path.lexists(name)
+        expanded += sorted(glob(name) if is_pattern else []) or [name]  # noqa: PTH207
+    return tuple(expanded)
+
+
 table_format = click.option(
     "--format",
     "table_format",
-    type=click.Choice(["table", "tsv", "csv", "json", "latex", "markdown"]),
+    type=click.Choice(TABLE_FORMATS),
     help="Default: a table on a terminal, TSV when piped.",
 )
 
@@ -22,7 +35,8 @@ table_file = click.option(
     "-o",
     "--output",
     metavar="FILE",
-    help="Write it to a file instead: .csv for Excel, .tsv, .json, .tex or .md.",
+    type=OutputFile(*TABLE_FORMATS),
+    help="Write it to a file instead: .csv for Excel, .tsv, .json, .tex, .md or .html.",
 )
 
 
@@ -100,11 +114,12 @@ def table_output(command: Command) -> Command:
     return table_format(table_file(command))
 
 
-def output(*, required: bool = True) -> Callable[[Command], Command]:
+def output(*, required: bool = True, holds: str = "phon") -> Callable[[Command], Command]:
     return click.option(
         "-o",
         "--output",
         required=required,
+        type=OutputFile(holds, "model"),
         metavar="FILE",
         help="The file to write." if required else "The file to write. Default: print.",
     )

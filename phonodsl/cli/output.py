@@ -3,12 +3,11 @@
 import os
 import sys
 from contextlib import suppress
-from pathlib import PurePath
 
 import click
 
-from phonodsl.errors import PhonodslError
-from phonodsl.files import ending_of, write_file
+from phonodsl.cli.endings import format_named
+from phonodsl.files import write_file
 from phonodsl.phonology.table import Table
 from phonodsl.tables.writing import render_pieces, write_table
 lazy from phonodsl.render.blocks import Page, block_of
@@ -17,37 +16,11 @@ lazy from phonodsl.render.formats import render_page
 READABLE = ("table", "latex", "markdown", "html")
 """The formats for people. The others are for programs."""
 
-_SUFFIXES = {".csv": "csv", ".json": "json", ".tex": "latex", ".md": "markdown"}
-_INSTEAD = {
-    **dict.fromkeys((".xlsx", ".xls", ".ods"), "Excel opens a .csv file"),
-    **dict.fromkeys((".docx", ".doc"), "Word opens an .html file, and takes tables from Excel"),
-    ".pdf": "XeLaTeX makes one from a .tex file",
-}
-
-
-def check_output(output: str | None, *inputs: str | None) -> None:
-    """Before any work, refuse a file that would cost an input, or that would not open."""
-    if inputs.count("-") > 1:
-        raise click.UsageError("Only one file can come from standard input.")
-    if output is None or output == "-":
-        return
-    if instead := _INSTEAD.get(suffix := ending_of(output)):
-        raise PhonodslError(f"Cannot write {output}: phonodsl writes no {suffix}. {instead}.")
-    for source in filter(None, inputs):
-        with suppress(OSError, ValueError):
-            if os.path.isfile(output) and os.path.samefile(output, source):  # noqa: PTH113, PTH121
-                raise PhonodslError(f"-o {output} would replace an input. Give it another name.")
-
-
-def unless_grammar(source: str) -> str | None:
-    """A grammar may be replaced by a later state of itself, but a table in its place may not."""
-    return None if ".phon" in PurePath(source).name.lower() else source
-
 
 def chosen_format(table_format: str | None, output: str | None = None) -> str:
     """The format given, or else the file's, or else a table on a terminal and TSV when piped."""
     if output is not None and output != "-":
-        return table_format or _SUFFIXES.get(ending_of(output), "tsv")
+        return table_format or format_named(output) or "tsv"
     return table_format or ("table" if sys.stdout.isatty() else "tsv")
 
 

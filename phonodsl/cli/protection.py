@@ -7,18 +7,15 @@ from typing import Any
 
 import click
 
+from phonodsl.cli.endings import OutputFile, check_ending
 from phonodsl.errors import PhonodslError
-lazy from phonodsl.files import check_folder, check_writable, ending_of
+lazy from phonodsl.files import check_folder, check_writable
 lazy from phonodsl.models.grammar import Grammar
 lazy from phonodsl.models.loading import load_grammar
 lazy from phonodsl.overwriting import note_input, protecting, rewriting
 
 _OUTPUTS = ("output", "report", "figure", "figures", "bundle", "copy")
-_INSTEAD = {
-    **dict.fromkeys((".xlsx", ".xls", ".ods"), "Excel opens a .csv file"),
-    **dict.fromkeys((".docx", ".doc"), "Word opens an .html file, and takes tables from Excel"),
-    ".pdf": "XeLaTeX makes one from a .tex file",
-}
+_FORMATS = {"report": ["html"], "figure": ["pdf", "svg", "png"]}
 
 
 def protected(command: click.Command) -> click.Command:
@@ -41,8 +38,12 @@ def protected(command: click.Command) -> click.Command:
     @wraps(work)
     def job(**arguments: Any) -> Any:
         force = arguments.pop("force") if adds_force else arguments.get("force", False)
-        _check_standard_input(arguments)
+        given = _given(arguments)
+        if given.count("-") > 1:
+            raise click.UsageError("Only one file can come from standard input.")
         with protecting(_checked(outputs, arguments), force=force):
+            for option in outputs:
+                _check_format(option, arguments.get(option.name or ""), given)
             return work(**arguments)
 
     command.callback = job
@@ -58,11 +59,22 @@ def grammar_to_rewrite(source: str) -> Grammar:
     return grammar
 
 
-def _check_standard_input(arguments: Mapping[str, Any]) -> None:
+def _given(arguments: Mapping[str, Any]) -> list[str]:
+    """All the text that could name an input."""
     values = [value for name, value in arguments.items() if name not in _OUTPUTS]
-    words = [each for value in values for each in (value if isinstance(value, tuple) else [value])]
-    if words.count("-") > 1:
-        raise click.UsageError("Only one file can come from standard input.")
+    flat = [each for value in values for each in (value if isinstance(value, tuple) else [value])]
+    return [each for each in flat if isinstance(each, str)]
+
+
+def _check_format(option: click.Parameter, path: str | None, given: list[str]) -> None:
+    named = option.type.formats if isinstance(option.type, OutputFile) else None
+    if formats := named or _FORMATS.get(option.name or ""):
+        try:
+            check_ending(path, formats)
+        except PhonodslError:
+            for source in given:  # To have named an input is the likelier slip.
+                note_input(source)
+            raise
 
 
 def _checked(outputs: list[click.Parameter], arguments: Mapping[str, Any]) -> list[str]:
@@ -77,7 +89,5 @@ def _checked(outputs: list[click.Parameter], arguments: Mapping[str, Any]) -> li
             check_writable(path)
             if os.path.realpath(path) in paths:
                 raise PhonodslError(f"Two outputs would go to {path}. Give each its own name.")
-        if option.name != "figure" and (instead := _INSTEAD.get(suffix := ending_of(path))):
-            raise PhonodslError(f"Cannot write {path}: phonodsl writes no {suffix}. {instead}.")
         paths[os.path.realpath(path)] = path
     return list(paths.values())

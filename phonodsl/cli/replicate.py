@@ -1,12 +1,10 @@
 """`phonodsl replicate`."""
 
-import os
 from typing import Any
 
 import click
 
 from phonodsl.cli.run import conducted, print_results, running_options
-from phonodsl.errors import PhonodslError
 lazy from phonodsl.cli.output import print_table
 lazy from phonodsl.experiments.library import catalogue, paper_file
 lazy from phonodsl.files import read_bytes, write_file
@@ -28,10 +26,7 @@ def command(
             raise click.UsageError("Name the PAPER to replicate.")
         print_table(catalogue(), table_format)
     elif copy:
-        text = read_bytes(paper_file(paper))
-        if os.path.isfile(copy) and read_bytes(copy) not in (text, b""):  # noqa: PTH113
-            raise PhonodslError(f"{copy} already exists. Choose another name, or delete it.")
-        write_file(copy, text)
+        write_file(copy, read_bytes(paper_file(paper)), editable=True)
     else:
         results = conducted(paper_file(paper), arguments)
         print_results(results, results.published, results.published_blocks(), [], table_format)

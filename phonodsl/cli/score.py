@@ -7,8 +7,7 @@ import click
 import phonodsl
 from phonodsl.cli import options
 lazy from phonodsl.cli.output import print_table
-lazy from phonodsl.datasets.locate import names_a_file
-lazy from phonodsl.tables.corpora import read_words
+lazy from phonodsl.cli.words import words_given
 
 
 @click.command("score")
@@ -39,9 +38,8 @@ def command(
     """Score each word in a file.
 
     MODEL is a grammar or a trained model. The rows keep the order and other columns of WORDS,
-    which can also be one word in quotes, as in "b n ɪ k".
+    which can also be one word, as in talossa or "b n ɪ k".
     """
     loaded = phonodsl.load(model)
-    is_word = " " in words and not names_a_file(words)
-    corpus = [words] if is_word else read_words(words, column=column, sheet=sheet)
+    corpus = words_given([words], column, sheet)
     print_table(loaded.score_table(corpus, **scoring), table_format, output)

@@ -13,7 +13,7 @@ from phonodsl.phonology.specification import HARD
 from phonodsl.reporter import option
 from phonodsl.tables.grid import EXCEL_ERRORS, Grid, excel_damage, is_workbook, parse_grid, shown
 from phonodsl.tables.numbers import is_missing, is_number, read_numbers
-from phonodsl.tables.writing import guard_formula
+from phonodsl.tables.writing import unguard_formula
 
 MAX_CONSTRAINTS = 10_000
 MAX_CONSTRAINT_CHARACTERS = 5_000
@@ -75,7 +75,7 @@ def read_constraint_table(
     if not len(body):
         raise PhonodslError(f"{grid.source} lists no constraints.")
     cells = {
-        role: list(map(_unguarded, tidy_forms(body.columns[places[role]])))
+        role: list(map(unguard_formula, tidy_forms(body.columns[places[role]])))
         if role in places
         else [""] * len(body)
         for role in _HEADINGS
@@ -192,11 +192,6 @@ def _by_content(grid: Grid, weight_column: str | None) -> tuple[Grid, dict[str, 
             elif place > at:
                 places.setdefault("weight", place)
     return body, places
-
-
-def _unguarded(cell: str) -> str:
-    """The cell without the apostrophe that kept a spreadsheet from running it."""
-    return cell[1:] if cell.startswith("'") and guard_formula(cell[1:]) == cell else cell
 
 
 def _weights(body: Grid, cells: list[str]) -> list[float | None]:

@@ -5,27 +5,36 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from phonodsl.analysis.checking import warn_of_failed_examples
+from phonodsl.datasets.locate import shipped_grammars
 from phonodsl.errors import PhonodslError
 from phonodsl.exchange.att import att_files
 from phonodsl.exchange.records import constraint_table, grammar_json, otsoft_table
-from phonodsl.exchange.ucla import ucla_files
+from phonodsl.exchange.ucla import ucla_files, ucla_words
+from phonodsl.exchange.ucla_key import Key
 from phonodsl.files import Source, write_file
 from phonodsl.language.editing import files_read, self_contained
 from phonodsl.overwriting import check_replaceable, ensure_protection, note_input
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import Specification
+from phonodsl.phonology.words import Words
 from phonodsl.render.html import page_html
 from phonodsl.render.latex import page_latex
 from phonodsl.render.markdown import page_markdown
 from phonodsl.render.outline import outline
-from phonodsl.reporter import option
+from phonodsl.reporter import command, option, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 from phonodsl.tables.writing import render_table
 
 FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "otsoft", "att")
 
-PARTS = {"ucla": ("grammar", "features", "projections"), "att": ("automaton", "symbols")}
+PARTS = {
+    "ucla": ("grammar", "features", "projections", "key", "words"),
+    "att": ("automaton", "symbols"),
+}
 """The files of each format that has several. The first is the one that is printed."""
+
+_UCLA_NAMES = {"words": "LearningData"}
 
 
 def export(
@@ -38,30 +47,35 @@ def export(
     unknown: str = "error",
     fragment: bool = False,
     force: bool = False,
+    allow_outside: bool = False,
 ) -> str:
     """The grammar in another format, also written to `output` if that is given.
 
-    For `ucla`, `output` is a folder for three files; for `att`, the symbols go beside it in a
-    `.syms` file. `part` picks just one such file. `otsoft` needs `words`. A `fragment` of `latex`
-    or `html` is for pasting into a document. See docs/sharing.md.
+    For `ucla`, `output` is a folder of files; for `att`, the symbols go beside it in a `.syms`
+    file. `part` picks just one such file. `otsoft` needs `words`, and `ucla` takes them. A
+    `fragment` of `latex` or `html` is for pasting into a document. A grammar that reads files
+    outside its own folder needs `allow_outside`. See docs/sharing.md.
 
     >>> from phonodsl.language.reader import parse
     >>> export(parse("inventory p a \\n *p p"), "otsoft", words=["p a", "p p"]).split("\\n")
     ['\\t\\t\\t*p p', '\\t\\t\\t*p p', 'word\\tp a\\t1\\t0', '\\tp p\\t1\\t1', '']
     """
     _check_options(to, part, words is not None, fragment)
+    if not allow_outside:
+        check_nothing_is_outside(spec)
+    warn_of_failed_examples(spec)
     to_file = output is not None and os.fspath(output) != "-"
+    encoded = None if words is None else encode(as_corpus(words), spec.inventory, unknown)
+    if encoded is not None and not len(encoded):
+        raise PhonodslError("There are no words to export.")
     if to in PARTS:
-        files = ucla_files(spec) if to == "ucla" else att_files(spec)
+        files = _ucla_files(spec, encoded) if to == "ucla" else att_files(spec)
         text = files[part or PARTS[to][0]]
         if output is not None and to_file and part is None:
             with _sparing_sources(spec, force):
                 _write_parts(to, files, Path(output))
             return text
-    elif words is not None:
-        encoded = encode(as_corpus(words), spec.inventory, unknown)
-        if not len(encoded):
-            raise PhonodslError("There are no words to make a tableau of.")
+    elif encoded is not None:
         text = otsoft_table(spec, encoded, spreadsheet=to_file)
     else:
         text = _text(spec, to, fragment, to_file)
@@ -70,6 +84,19 @@ def export(
         with _sparing_sources(spec, force):
             write_file(output, "\ufeff" * (to == "csv" and to_file) + text)
     return text
+
+
+def check_nothing_is_outside(spec: Specification) -> None:
+    """A grammar that someone sent could name your private files, to get them in the reply."""
+    homes = {path.resolve().parent for path in shipped_grammars().values()}
+    homes.add((spec.path.parent if spec.path else Path()).resolve())
+    outside = [path for path in files_read(spec) if homes.isdisjoint(path.parents)]
+    if outside:
+        listing = "".join(f"\n  {path}" for path in sorted(outside))
+        raise PhonodslError(
+            f"The grammar reads files outside its own folder, and an export copies from them:"
+            f"{listing}\nIf they may be shared, add {option('allow_outside', True)}."
+        )
 
 
 def symbols_path(automaton: Source) -> Path:
@@ -86,13 +113,31 @@ def _check_options(to: str, part: str | None, has_words: bool, fragment: bool) -
         raise PhonodslError(
             f"An OTSoft table counts violations in words: give them with {option('words')}."
         )
-    if to != "otsoft" and has_words:
+    if part == "words" and not has_words:
+        raise PhonodslError(f"Give the words to respell with {option('words')}.")
+    if to not in ("otsoft", "ucla") and has_words:
         raise PhonodslError(
-            f"{option('words')} goes with otsoft. For a tableau in another format, use `phonodsl "
-            "explain`."
+            f"{option('words')} goes with otsoft and ucla. For a tableau in another format, "
+            f"use {command('explain')}."
         )
     if fragment and to not in ("latex", "html"):
         raise PhonodslError(f"{option('fragment', True)} goes with latex and html.")
+
+
+def _ucla_files(spec: Specification, words: Words | None) -> dict[str, str]:
+    files = ucla_files(spec)
+    if words is not None:
+        files["words"] = ucla_words(spec, words)
+    if changes := Key.of(spec).changes():
+        examples = ", ".join(f"{old} as {new}" for _, old, new in changes[:4])
+        advice = ""
+        if words is None and changes[0][0] == "segment":
+            advice = f" {option('words')} respells your word list to match."
+        warn(
+            f"The UCLA learner cannot read some names, so they are respelled, such as {examples}. "
+            f"The key lists them all.{advice}"
+        )
+    return files
 
 
 def _text(spec: Specification, to: str, fragment: bool, to_file: bool) -> str:
@@ -127,7 +172,13 @@ def _write_parts(to: str, files: dict[str, str], output: Path) -> None:
         write_file(output, files["automaton"])
         write_file(symbols_path(output), files["symbols"], editable=True)
         return
-    paths = {output / f"{part.capitalize()}.txt": text for part, text in files.items()}
+    paths = {
+        output / f"{_UCLA_NAMES.get(part, part.capitalize())}.txt": text
+        for part, text in files.items()
+    }
+    # A key with only its header is worth writing just to replace an earlier one.
+    if files["key"].count("\n") == 1 and not (output / "Key.txt").exists():
+        del paths[output / "Key.txt"]
     # The user named only the folder, which may well hold their own files under these names.
     for path, text in paths.items():
         check_replaceable(path, text.encode())

@@ -1,22 +1,23 @@
 """A grammar as the UCLA Phonotactic Learner's constraint, feature and projection files."""
 
-import re
+from dataclasses import replace
 from itertools import product
 
 from phonodsl.errors import PhonodslError
 from phonodsl.exchange.projections import DEFAULT_TIER
+from phonodsl.exchange.ucla_key import Key
 from phonodsl.language.diagnostics import listed
-from phonodsl.language.spelling import spell_feature, spell_number
-from phonodsl.phonology.inventory import BOUNDARY_FEATURES, Inventory, SegmentSet
+from phonodsl.language.spelling import spell_number
+from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.natural_classes import Bundle, shortest_bundle
 from phonodsl.phonology.patterns import Boundary, Chain, Choice, OneOf, Pattern
 from phonodsl.phonology.specification import Constraint, Specification, Tier
-from phonodsl.reporter import option, warn
-from phonodsl.tables.writing import guard_formula
+from phonodsl.phonology.words import Words
+from phonodsl.reporter import option
 
 _BOUNDARY = "word_boundary"
 _DEFAULT_GRAMS = 3
-_PLAIN_NAME = re.compile(r'[^\s,;:="\[\]()]+')
+_MOST_GRAMS = 4
 
 
 class _Inexpressible(Exception):
@@ -24,9 +25,10 @@ class _Inexpressible(Exception):
 
 
 def ucla_files(spec: Specification) -> dict[str, str]:
-    """The `grammar`, `features` and `projections` files, or an error that names what won't go."""
-    inventory = spec.inventory
-    _check_names(spec)
+    """The `grammar`, `features`, `projections` and `key`, or an error that names what won't go."""
+    _check_features(spec)
+    key = Key.of(spec)
+    inventory = replace(spec.inventory, features=tuple(key.features.values()))
     lines, faults = [], []
     used: dict[Tier | None, list[list[str]]] = {tier: [] for tier in (None, *spec.tiers)}
     for constraint in spec.constraints:
@@ -36,13 +38,13 @@ def ucla_files(spec: Specification) -> dict[str, str]:
             faults.append(f"  {constraint.name}: {reason}")
             continue
         used[constraint.tier] += grams
-        projection = constraint.tier.name if constraint.tier else DEFAULT_TIER
+        projection = key.tiers[constraint.tier.name] if constraint.tier else DEFAULT_TIER
         weight = "" if constraint.weight is None else f"\t{spell_number(constraint.weight)}"
         lines += [f"*{''.join(gram)}\t(tier={projection}){weight}\n" for gram in grams]
     projections = []
     for tier in spec.tiers:
         if bundle := shortest_bundle(inventory, tier.members):
-            projections.append(_projection(tier, bundle, used[tier], inventory))
+            projections.append(_projection(tier, bundle, used[tier], key))
         else:
             users = listed(each.name for each in spec.constraints if each.tier == tier)
             faults.append(
@@ -55,39 +57,34 @@ def ucla_files(spec: Specification) -> dict[str, str]:
             "their complements and boundaries. It cannot express:\n" + "\n".join(faults) + "\n"
             f"{option('to', 'att')} and {option('to', 'otsoft')} can express any constraint."
         )
-    rows = zip(inventory.segments, inventory.values, strict=True)
-    table = [["", *map(spell_feature, inventory.features)], *([name, *row] for name, row in rows)]
+    rows = zip(key.segments.values(), inventory.values, strict=True)
+    table = [["", *inventory.features], *([name, *row] for name, row in rows)]
     return {
         "grammar": "".join(lines),
         "features": "".join("\t".join(row) + "\n" for row in table),
         "projections": "".join(projections),
+        "key": key.text(),
     }
 
 
-def _check_names(spec: Specification) -> None:
+def ucla_words(spec: Specification, words: Words) -> str:
+    """The learner's training file: each word in its spelling, with its count."""
+    spellings = list(Key.of(spec).segments.values())
+    segments = [spellings[code] for code in words.codes.tolist()]
+    rows = zip(words.starts.tolist(), words.lengths.tolist(), words.counts.tolist(), strict=True)
+    return "".join(
+        f"{' '.join(segments[start : start + length])}\t{spell_number(count)}\n"
+        for start, length, count in rows
+    )
+
+
+def _check_features(spec: Specification) -> None:
     inventory = spec.inventory
     if not inventory.features:
         needy = listed(constraint.name for constraint in spec.constraints) or "its segments"
         raise PhonodslError(
             f"The UCLA learner's format needs features to express {needy}, and this grammar has "
             "none. Declare them with a `features` table."
-        )
-    features, tiers = map(spell_feature, inventory.features), [tier.name for tier in spec.tiers]
-    names = [*features, *tiers]
-    odd = [name for name in names if not _PLAIN_NAME.fullmatch(name) or name.isdecimal()]
-    odd += [name for name in inventory.features if name.casefold() in BOUNDARY_FEATURES]
-    odd += [name for name in tiers if name.casefold() == DEFAULT_TIER]
-    odd += [name for name in inventory.segments if name in ("#", "<#", "#>")]
-    if odd:
-        raise PhonodslError(
-            f"In the UCLA learner's files, {listed(odd)} would mean something else. "
-            "Choose other names."
-        )
-    runnable = [name for name in (*inventory.segments, *names) if guard_formula(name) != name]
-    if any(len(name) > 1 for name in runnable):
-        warn(
-            f"The learner needs {listed(runnable)} exactly as written, but a spreadsheet would "
-            "take that for a formula. Open these files only in a text editor."
         )
 
 
@@ -99,6 +96,8 @@ def _grams(constraint: Constraint, inventory: Inventory) -> list[list[str]]:
         raise _Inexpressible("it is hard; give it a large weight instead")
     pattern = constraint.pattern
     parts = pattern.parts if isinstance(pattern, Chain) else (pattern,)
+    if len(parts) > _MOST_GRAMS:
+        raise _Inexpressible(f"it has {len(parts)} positions, and {_MOST_GRAMS} is the most")
     within = constraint.tier.members if constraint.tier else inventory.everything
     positions = [_matrices(part, inventory, within) for part in parts]
     # A boundary with something on each side never matches.
@@ -132,20 +131,19 @@ def _matrix(members: SegmentSet, inventory: Inventory, within: SegmentSet) -> st
 
 
 def _values(bundle: Bundle) -> str:
-    return ",".join(value + spell_feature(feature) for value, feature in bundle)
+    return ",".join(value + feature for value, feature in bundle)
 
 
-def _projection(tier: Tier, bundle: Bundle, grams: list[list[str]], inventory: Inventory) -> str:
+def _projection(tier: Tier, bundle: Bundle, grams: list[list[str]], key: Key) -> str:
     """A projection shows only the features it lists, so those of its constraints are added."""
     needed = {
         value[1:] for gram in grams for each in gram for value in each.strip("[^]").split(",")
     }
     features = [
-        spell_feature(name)
-        for name in inventory.features
-        if tier.using is None or name in tier.using or spell_feature(name) in needed
+        spelled
+        for name, spelled in key.features.items()
+        if tier.using is None or name in tier.using or spelled in needed
     ]
-    longest = max([tier.grams or _DEFAULT_GRAMS, *map(len, grams)])
-    return (
-        f"{tier.name} {_values(bundle)} : {', '.join([*features, _BOUNDARY])}  Grams: {longest}\n"
-    )
+    longest = max([min(tier.grams or _DEFAULT_GRAMS, _MOST_GRAMS), *map(len, grams)])
+    shown = ", ".join([*features, _BOUNDARY])
+    return f"{key.tiers[tier.name]} {_values(bundle)} : {shown}  Grams: {longest}\n"

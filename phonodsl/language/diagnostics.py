@@ -74,21 +74,28 @@ def together(errors: Sequence[Diagnostic]) -> GrammarError:
     return GrammarLimitError(errors) if limited else GrammarError(errors)
 
 
+def distinct(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Each once, though a fault in a definition is met again at each of its uses."""
+    return list({(each.path, each.span, each.message): each for each in diagnostics}.values())
+
+
 def each[Item, Result](read: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Read every item, and only then raise, so that independent errors come together."""
     results = []
-    failures: list[GrammarError] = []
+    failed = False
+    errors: list[Diagnostic] = []
     for item in items:
         try:
             results.append(read(item))
         except GrammarError as error:
             if isinstance(error, LimitError):
                 raise
-            failures.append(error)
-            if len(failures) == MAX_ERRORS // 5:  # Leave room for other lines' errors.
+            failed = True
+            errors = distinct([*errors, *error.diagnostics])
+            if len(errors) >= MAX_ERRORS:
                 break
-    if failures:
-        raise GrammarError([error for failure in failures for error in failure.diagnostics])
+    if failed:
+        raise GrammarError(errors)
     return results
 
 
@@ -110,7 +117,7 @@ class Report:
 
     def record(self, error: GrammarError) -> None:
         self.failed = True
-        self.errors += error.diagnostics
+        self.errors = distinct([*self.errors, *error.diagnostics])
         if len(self.errors) >= MAX_ERRORS:
             errors, self.errors = self.errors, []
             raise together(errors) from None

@@ -26,6 +26,7 @@ class GrammarServer(LanguageServer):
         super().__init__("phonodsl", VERSION, types.TextDocumentSyncKind.Full)
         self.buffers: dict[str, Buffer] = {}
         self.checks: dict[str, asyncio.TimerHandle] = {}
+        self.exit_status = 1
 
     def buffer(self, uri: str) -> Buffer:
         if uri not in self.buffers:
@@ -57,6 +58,12 @@ server = GrammarServer()
 def _initialized(params: types.InitializedParams) -> None:
     # Otherwise every few keystrokes wait while the collector walks through all the libraries.
     gc.freeze()
+
+
+@server.feature(types.SHUTDOWN)
+def _shutdown(params: None) -> None:
+    """The protocol asks for status 0 only if the editor asked for a shutdown before the exit."""
+    server.exit_status = 0
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)

@@ -1,10 +1,12 @@
 """Fitting a grammar to a corpus, and writing the result into the grammar's own text."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
 
+from phonodsl.analysis.checking import warn_of_failed_examples
 from phonodsl.engine.fitting import Fit, fit_weights
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.settings import FitSettings
@@ -79,9 +81,12 @@ def with_weights(
     settings = {**settings, **Threshold.fitted_to(penalties, words.lengths).record()}
     if vowels_of(spec.inventory):
         settings["forms"] = kind_of_forms(words, spec.inventory)
-    return with_fit(
+    weighted = with_fit(
         spec,
         weights,
         {length: float(f"{count:.10g}") for length, count in enumerate(lengths) if count},
         {**{key: value for key, value in origin.items() if value}, **settings, "version": VERSION},
     )
+    # The text is still the one that the user has open, so that the line numbers are theirs.
+    warn_of_failed_examples(replace(spec, constraints=weighted.constraints), "prefer")
+    return weighted

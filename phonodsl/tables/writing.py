@@ -80,6 +80,11 @@ def guard_formula(text: str) -> str:
     return "'" + text if _FORMULA.match(text) else text
 
 
+def unguard_formula(cell: str) -> str:
+    """The cell without the apostrophe that kept a spreadsheet from running it."""
+    return cell[1:] if cell.startswith("'") and guard_formula(cell[1:]) == cell else cell
+
+
 def cell_text(cell: Any, spell_float: Callable[[float], str] = repr) -> str:
     """One cell as text. None and NaN are missing, and so empty."""
     if isinstance(cell, bool | np.bool_):

@@ -36,7 +36,13 @@ def files(tmp_path, monkeypatch):
 @pytest.mark.parametrize("command", TABLES, ids=lambda command: command[0])
 @pytest.mark.parametrize(
     ("name", "format"),
-    [("o.csv", "csv"), ("o.txt", "tsv"), ("o.TEX", "latex"), ("o.md", "markdown")],
+    [
+        ("o.csv", "csv"),
+        ("o.txt", "tsv"),
+        ("o.TEX", "latex"),
+        ("o.md", "markdown"),
+        ("o.html", "html"),
+    ],
 )
 def test_a_file_holds_what_its_format_prints(run, command, name, format):
     printed = run(*command, "--format", format).stdout
@@ -62,7 +68,6 @@ def test_a_given_format_wins_over_the_name(run):
         "data extract w.csv --features f.csv -o f.csv",
         "compare g.phon --ratings w.csv -o w.csv",
         "export g.phon --to latex -o g.phon",
-        "import w.csv --features f.csv -o f.csv",
     ],
 )
 def test_no_input_is_replaced_by_something_else(run, command):

@@ -1,5 +1,6 @@
 """A newcomer's slips each get the result that was meant, or a message that names the way out."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -50,3 +51,49 @@ def test_score_takes_one_word(run):
 def test_in_python(slip, message):
     with pytest.raises(phonodsl.PhonodslError, match=message):
         slip()
+
+
+@pytest.mark.parametrize(("rows", "count"), [(23, "23 errors"), (70, "at least 50 errors")])
+def test_the_count_of_errors_is_never_too_low(run, rows, count):
+    table = "".join(f"  s{number} + +\n" for number in range(rows))
+    Path("bad.phon").write_text(f"features\n  voice\n  p -\n{table}end\n")
+    assert run("check", "bad.phon", status=1).stdout == f"bad.phon: failed, {count}\n"
+
+
+def test_a_fault_met_many_times_does_not_hide_later_ones(run):
+    uses = "".join(f"*{'p ' * number}Bad\n" for number in range(60))
+    Path("bad.phon").write_text(f"inventory p a\npattern Bad = x\n{uses}*y\n")
+    assert run("check", "bad.phon", status=1).stdout == "bad.phon: failed, 2 errors\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("score g.phon w.txt -o o.png", ".tsv, .csv, .json, .tex, .md or .html"),
+        ("score g.phon w.txt -o o.phon", ".tsv"),
+        ("fit g.phon w.txt -o o.html", ".phon"),
+        ("export g.phon --to latex -o o.html", ".tex"),
+        ("evaluate g.phon --ratings w.txt --report o.tex", ".html"),
+    ],
+)
+def test_a_name_that_promises_another_format_is_refused(run, command, advice):
+    assert f"End its name in {advice}" in run(*command.split(), status=1).stderr
+    assert not list(Path().glob("o.*"))
+
+
+def test_a_word_needs_no_spaces(run):
+    printed = run("score", "finnish-harmony", "talossa", "--format", "json")
+    expected = phonodsl.load("finnish-harmony").score("talossa")
+    assert [row["form"] for row in json.loads(printed.stdout)] == expected.form.tolist()
+    Path("talossa.txt").write_text("t a l o")
+    assert "whole name: talossa.txt" in run("score", "finnish-harmony", "talossa").stderr
+
+
+def test_fit_tells_of_a_preference_that_the_weights_reverse(run):
+    text = 'inventory p a\n*p p\n*a a\nprefer "a a" > "p p"\n'
+    Path("g.phon").write_text(text)
+    Path("w.txt").write_text("p a\na p\np p\np p a\na p p\np a p")
+    told = run("fit", "g.phon", "w.txt").stderr
+    assert "g.phon:4:1: warning: `a a` should have a lower penalty than `p p`" in told
+    Path("g.phon").write_text(text.replace('"a a" > "p p"', '"p p" > "a a"'))
+    assert "should" not in run("fit", "g.phon", "w.txt").stderr

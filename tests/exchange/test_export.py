@@ -105,6 +105,7 @@ def test_ucla_keeps_the_users_own_files(run):
         ("*[αvoice][-αvoice] weight 1", "a variable"),
         ("*{p, a} weight 1", "{p, a} is neither a natural class nor"),
         ("*p hard", "it is hard"),
+        ("*# p a p a weight 1", "it has 5 positions"),
         ("require a weight 1", "`require`"),
         ("*p on odd weight 1\ntier odd = {p, a}", "no feature values pick out"),
     ],
@@ -117,9 +118,71 @@ def test_ucla_names_what_it_cannot_express(run, body, reason):
     assert not Path("ucla").exists()
 
 
-def test_ucla_warns_of_a_segment_that_a_spreadsheet_would_run():
-    with pytest.warns(phonodsl.PhonodslWarning, match="`=x`.*formula"):
-        phonodsl.parse("inventory =x a\nfeature f: + a, - else").export("ucla")
+ODD = """
+features
+        "+ATR"  2nd  word_boundary  "s.g."
+  t     -       -    -              -
+  "t:"  -       +    -              -
+  "p'"  -       -    -              +
+  t2    -       +    +              -
+  "=x"  +       +    +              -
+  "3"   +       -    +              -
+  ʃ     +       -    +              +
+end
+tier back-vowels = {"=x", "3", ʃ} grams 6
+tier default = {t, "t:", "p'"}
+*"t:" "p'" weight 2
+*"3" ʃ on back-vowels weight 3
+*t t on default weight 0.5
+"""
+
+
+def test_ucla_respells_what_the_learner_refuses(run):
+    words = ["t: p'", "3 t ʃ", "t =x t", "t2 p'"]
+    Path("odd.phon").write_text(ODD, encoding="utf-8")
+    Path("words.txt").write_text("\n".join(words), encoding="utf-8")
+    told = run("export", "odd.phon", "--to", "ucla", "--words", "words.txt", "-o", "ucla").stderr
+    assert "t: as t3" in told
+    assert Path("ucla/LearningData.txt").read_text() == "t3 p\t1\nx3 t esh\t1\nt x t\t1\nt2 p\t1\n"
+    header, *rows = cells(Path("ucla/Features.txt").read_text())
+    assert header == ["", "ATR", "x2nd", "word_boundary2", "sg"]
+    assert [row[0] for row in rows] == ["t", "t3", "p", "t2", "x", "x3", "esh"]
+    projections = [line.split() for line in Path("ucla/Projections.txt").read_text().splitlines()]
+    assert [(each[0], each[-1]) for each in projections] == [
+        ("back_vowels", "4"),
+        ("default2", "3"),
+    ]
+    again = phonodsl.import_grammar("ucla/Grammar.txt")
+    assert again.score(words).penalty.tolist() == [2, 3, 0.5, 0]
+
+
+@pytest.mark.parametrize("to", ["phon", "html", "json", "ucla"])
+@pytest.mark.parametrize(
+    "line", ['include "../g.phon"', 'features from "../table.txt"', 'include "inner.phon"']
+)
+def test_files_outside_the_grammars_folder_need_consent(run, to, line):
+    Path("sent").mkdir()
+    Path("sent/inner.phon").write_text('features from "../table.txt"')
+    Path("sent/s.phon").write_text(f"{line}\n*[+voice] weight 1")
+    refusal = run("export", "sent/s.phon", "--to", to, status=1)
+    assert "table.txt" in refusal.stderr
+    assert not refusal.stdout
+    assert "voice" in run("export", "sent/s.phon", "--to", to, "--allow-outside").stdout
+
+
+def test_a_link_does_not_bring_a_file_inside_but_a_shipped_grammar_is_no_secret(run):
+    Path("sent").mkdir()
+    Path("sent/table.txt").symlink_to(Path("table.txt").resolve())
+    Path("sent/s.phon").write_text('features from "table.txt"')
+    assert "--allow-outside" in run("export", "sent/s.phon", "--to", "phon", status=1).stderr
+    Path("sent/s.phon").write_text('include "english-onsets"')
+    assert "NG" in run("export", "sent/s.phon", "--to", "phon").stdout
+
+
+def test_a_failed_example_does_not_pass_unseen(run):
+    Path("g.phon").write_text(f'{GRAMMAR}\nprefer "a b" > "p a"')
+    told = run("export", "g.phon", "--to", "markdown").stderr
+    assert "warning: `a b` should have a lower penalty than `p a`, but they have 3.5 and 0" in told
 
 
 def test_att_writes_its_symbols_beside_it(run):
