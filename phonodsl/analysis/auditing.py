@@ -37,9 +37,9 @@ def audit(spec: Specification, words: Words, trials: Sequence[Constraint] = ()) 
     observed = Matcher(spec.inventory, audited).observed(words)
     expected = _expected(spec, words, trials)
     chance = list(_by_chance(spec.inventory, audited, words))
-    breaking = [
+    broken_by = [
         (len(rows), ", ".join(words.take(rows[:_EXAMPLES]).forms))
-        for rows, _ in _breaking(spec.inventory, audited, words)
+        for rows, _ in breaking(spec.inventory, audited, words)
     ]
 
     def ratios(baseline: Sequence[float | None]) -> list[float | None]:
@@ -53,15 +53,15 @@ def audit(spec: Specification, words: Words, trials: Sequence[Constraint] = ()) 
         "o_over_e": ratios(expected),
         "chance": chance,
         "o_over_chance": ratios(chance),
-        "words": [count for count, _ in breaking],
-        "examples": [examples for _, examples in breaking],
+        "words": [count for count, _ in broken_by],
+        "examples": [examples for _, examples in broken_by],
     }
 
 
 def exceptions(inventory: Inventory, constraints: Sequence[Constraint], words: Words) -> Table:
     """Every word that violates each constraint, commonest first."""
     columns: dict[str, list[object]] = {"constraint": [], "form": [], "count": [], "violations": []}
-    found = _breaking(inventory, constraints, words)
+    found = breaking(inventory, constraints, words)
     for constraint, (rows, violations) in zip(constraints, found, strict=True):
         columns["constraint"] += [constraint.name] * len(rows)
         columns["form"] += [words.forms[row] for row in rows.tolist()]
@@ -70,7 +70,7 @@ def exceptions(inventory: Inventory, constraints: Sequence[Constraint], words: W
     return {**columns}
 
 
-def _breaking(
+def breaking(
     inventory: Inventory, constraints: Sequence[Constraint], words: Words
 ) -> Iterator[tuple[Ints, Ints]]:
     """For each constraint, the words that violate it, commonest first, and how often each does."""

@@ -29,7 +29,7 @@ from phonodsl.phonology.specification import HARD, Specification
 _VERSION_LINE = f"phon {LANGUAGE_VERSION}\n"
 _COMMENT_LINE = re.compile(r"[^\S\n]*//.*\n")
 
-_Edit = tuple[int, int, str]
+Edit = tuple[int, int, str]
 """The text that is to stand between two offsets."""
 
 
@@ -132,7 +132,7 @@ def with_fit(
     for line in document.of("lengths", "fitted"):
         record = records.pop(line.kind, "")
         edits.append((line.start, line.end, record) if record else _removal(text, line))
-    text = _ended(_edited(text, edits))
+    text = _ended(edited(text, edits))
     if records:
         gap = "" if document.of("lengths", "fitted") or text.endswith("\n\n") else "\n"
         text += gap + "".join(f"{record}\n" for record in records.values())
@@ -145,7 +145,7 @@ def text_for(specification: Specification, destination: Path) -> str:
     Where no lasting path leads to a file, its contents are written in instead.
     """
     document = _document(specification)
-    moved: list[_Edit] = []
+    moved: list[Edit] = []
     folder = destination.resolve().parent
     shipped = {path.resolve().parent for path in shipped_grammars().values()}
     includes = _includes(document)
@@ -166,7 +166,7 @@ def text_for(specification: Specification, destination: Path) -> str:
         except ValueError:  # On Windows, the two are on different drives.
             return self_contained(specification)
         moved.append((name.start, name.end, quote(relative.as_posix())))
-    text = _ended(_edited(document.source.text, [*_versioned(document), *moved]))
+    text = _ended(edited(document.source.text, [*_versioned(document), *moved]))
     return self_contained(specification) if moved and read(text, destination).errors else text
 
 
@@ -205,7 +205,7 @@ def self_contained(specification: Specification) -> str:
             edits.append(
                 (statement.start, statement.end, new) if new else _removal(text, statement)
             )
-    return _ended(_edited(text, edits))
+    return _ended(edited(text, edits))
 
 
 def declaration(inventory: Inventory) -> str:
@@ -234,7 +234,7 @@ def _includes(document: Document) -> Includes:
     return includes
 
 
-def _versioned(document: Document) -> list[_Edit]:
+def _versioned(document: Document) -> list[Edit]:
     """The edit, if one is needed, that puts the `phon` line under the file's opening comment."""
     if document.of("version"):
         return []
@@ -247,16 +247,17 @@ def _versioned(document: Document) -> list[_Edit]:
     return [(place, place, _VERSION_LINE)]
 
 
-def _edited(text: str, edits: Iterable[_Edit]) -> str:
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """Insertions at one place keep their order."""
     pieces: list[str] = []
     position = 0
-    for start, end, new in sorted(edits):
+    for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
         pieces += text[position:start], new
         position = end
     return "".join(pieces) + text[position:]
 
 
-def _removal(text: str, statement: Node) -> _Edit:
+def _removal(text: str, statement: Node) -> Edit:
     """Take out a statement, and its line too unless a comment is left on it."""
     end = _line_end(text, statement)
     if "//" in text[statement.end : end]:

@@ -5,10 +5,10 @@ The marks are comments. They change what is shown to a reader, and never what a 
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from phonodsl.phonology.specification import Specification
+from phonodsl.phonology.specification import Example, Specification
 
 CORE, DETAIL, END = "// == Core ==", "// == Detail ==", "// == End of what was learned =="
 
@@ -60,6 +60,27 @@ def detail_of(spec: Specification) -> frozenset[int]:
     """
     placed = enumerate(constraint_sections(spec))
     return frozenset(number for number, section in placed if section.part == "detail")
+
+
+def pairs_below(spec: Specification) -> dict[int, Example]:
+    """The `prefer` line right under each constraint that has one.
+
+    An `accept` line and then a `reject` line count as such a pair, of the kind `accept`.
+    """
+    starts = [each.span.start for each in spec.constraints]
+    found = {}
+    for example, following in zip(spec.examples, [*spec.examples[1:], None], strict=False):
+        number = bisect_left(starts, example.span.start) - 1
+        if (
+            number < 0
+            or spec.text.count("\n", spec.constraints[number].span.end, example.span.start) > 1
+        ):
+            continue
+        if example.kind == "prefer":
+            found[number] = example
+        elif example.kind == "accept" and following and following.kind == "reject":
+            found[number] = replace(example, forms=example.forms + following.forms)
+    return found
 
 
 def comment_above(text: str, start: int) -> list[str]:

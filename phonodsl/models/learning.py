@@ -8,7 +8,7 @@ from phonodsl.files import Source
 from phonodsl.induction.draft import Draft
 from phonodsl.induction.learner import induce
 from phonodsl.induction.settings import LearnSettings
-from phonodsl.induction.writing import statements
+from phonodsl.induction.statements import statements
 from phonodsl.language.editing import extended, from_inventory
 from phonodsl.models.fitting import rounded, tell_of_blind_spots, with_weights
 from phonodsl.models.grammar import Grammar

@@ -1,0 +1,1 @@
+"""Names and plain-English glosses for constraints, made from their parts."""

@@ -1,0 +1,268 @@
+"""What a phonologist would call a set of segments, and a feature."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations
+
+from phonodsl.analysis.glosses.nouns import Noun, joined, titled
+from phonodsl.language.describing import describe_set
+from phonodsl.phonology.conventional import conventional_classes
+from phonodsl.phonology.feature_names import adjective, standard_name, table_features
+from phonodsl.phonology.inventory import SegmentSet
+from phonodsl.phonology.specification import Specification
+
+_SHORT_LIST, _LONG_LIST = 3, 12
+_NOUNS = (
+    *("consonant", "vowel", "obstruent", "sonorant", "stop", "plosive", "affricate", "fricative"),
+    *("sibilant", "nasal", "liquid", "lateral", "rhotic", "glide", "approximant", "diphthong"),
+    *("ejective", "aspirate", "implosive", "click", "labial", "coronal", "dorsal", "dental"),
+    *("alveolar", "retroflex", "palatal", "velar", "uvular", "guttural", "glottal"),
+)
+_MAJOR_FEATURES = ("syllabic", "consonantal", "sonorant", "approximant", "delayed_release")
+"""Their values say less to a reader than the nouns do."""
+
+# In the order in which English strings their adjectives together.
+_OF_ANY = ("long", "voice", "nasal")
+_OF_VOWELS = (
+    *("stress", "primary", "tense", "advanced_tongue_root", "high", "low", "back", "front"),
+    *("round", "diphthong", "rhotic"),
+)
+_OF_CONSONANTS = (
+    *("spread_glottis", "constricted_glottis", "implosive", "strident", "anterior", "distributed"),
+    *("labial", "labiodental", "coronal", "dorsal", "lateral", "continuant"),
+)
+_DIMENSIONS = {
+    "voice": "voicing",
+    "long": "length",
+    "nasal": "nasality",
+    "spread_glottis": "aspiration",
+    "constricted_glottis": "glottalisation",
+    "lateral": "laterality",
+    "strident": "stridency",
+    "anterior": "anteriority",
+    "continuant": "continuancy",
+    "stress": "stress",
+    "tense": "tenseness",
+    "back": "backness",
+    "front": "backness",
+    "round": "rounding",
+    "high": "height",
+    "advanced_tongue_root": "ATR",
+    "retracted_tongue_root": "RTR",
+}
+_UNSAID = ("consonant", "vowel", "segment")
+"""Nouns that a name leaves out after an adjective, as in NoFinalLax."""
+
+
+@dataclass(frozen=True)
+class _Adjective:
+    """It is used only of segments in `domain`. A `cost` of 1 is a usual word."""
+
+    word: str
+    feature: str
+    members: SegmentSet
+    domain: SegmentSet
+    cost: float
+
+
+class ClassWords:
+    """Names the sets of one grammar, by the usual terms first and then by the author's own.
+
+    >>> import phonodsl
+    >>> spec = phonodsl.load("turkish-harmony").spec
+    >>> ClassWords(spec).noun(frozenset({"i", "y", "iː", "yː"})).one
+    'a high front vowel'
+    """
+
+    def __init__(self, spec: Specification):
+        self.spec, self.inventory = spec, spec.inventory
+        self.everything = self.inventory.everything
+        self.heads = {each.noun: each.members for each in conventional_classes(self.inventory)}
+        for name, members in spec.classes.items():
+            noun = {"C": "consonant", "V": "vowel"}.get(name, name.lower().removesuffix("s"))
+            if noun in _NOUNS and members != self.heads.get(f"{noun} consonant"):
+                self.heads[noun] = members
+        self.heads["segment"] = self.everything
+        self.vowels = self.heads.get("vowel", frozenset())
+        self.consonants = self.heads.get("consonant", frozenset())
+        self._adjectives = list(self._list_adjectives())
+        self.noun = cache(self._noun)
+
+    def dimension(self, feature: str) -> str:
+        """What two segments agree in if they share this feature or node: `voicing`, `place`."""
+        if feature not in self.inventory.features:
+            return "laryngeal features" if feature.casefold() == "laryngeal" else feature.lower()
+        return _DIMENSIONS.get(standard_name(feature) or "", f"[{feature}]")
+
+    def quality(self, members: SegmentSet, among: SegmentSet, spelling: str = "") -> Noun:
+        """What some of `among` are, unlike the others: `voiceless`, or `a glide`."""
+        if members.isdisjoint(among):
+            return self.noun(members, self.everything, spelling)
+        noun = self.noun(members & among, among, spelling)
+        if noun.adjectives and not noun.tail and among <= self.heads.get(noun.stem, frozenset()):
+            words = joined(noun.adjectives, "and")
+            return Noun("", words, noun.head, titled(" ".join(noun.adjectives)))
+        return noun
+
+    def usual(self, members: SegmentSet, among: SegmentSet, spelling: str = "") -> Noun | None:
+        """The set in a few of the field's words or the author's, if there are such words."""
+        return (
+            self._described(members, among, spelling, 1.5)
+            or self._authors(members, among, spelling)
+            or self._described(members, among, spelling, 2.5)
+        )
+
+    def listed(self, members: SegmentSet, last: str = "or") -> str:
+        return joined([f"/{segment}/" for segment in self.inventory.ordered(members)], last)
+
+    def head(self, members: SegmentSet) -> str:
+        """The narrowest major class that holds them all."""
+        covering = (noun for noun, head in self.heads.items() if members <= head)
+        return min(covering, key=lambda noun: len(self.heads[noun]))
+
+    def _noun(
+        self, members: SegmentSet, among: SegmentSet | None = None, spelling: str = ""
+    ) -> Noun:
+        """On a tier, `among` is its segments. `spelling` decides between equally good words."""
+        among = self.everything if among is None else among
+        if not members:
+            return Noun("", f"`{spelling}`", title="Nothing")
+        if len(members) > 1 and (noun := self.usual(members, among, spelling)):
+            return noun
+        if len(members) <= _SHORT_LIST:
+            return self._list(members)
+        noun = (
+            self._all_but(members, among, spelling)
+            or self._union(members, among, spelling)
+            or self._described(members, among, spelling, 4)
+        )
+        if noun or len(members) <= _LONG_LIST:
+            return noun or self._list(members)
+        head = self.head(members)
+        notation = describe_set(self.spec, members, among)
+        return Noun(head, f" in {notation}", head, "Certain" + titled(head))
+
+    def _list(self, members: SegmentSet) -> Noun:
+        head, segments = self.head(members), self.inventory.ordered(members)
+        short = len(members) <= _SHORT_LIST
+        title = f"-{','.join(segments)}-" if short else "Certain" + titled(head)
+        return Noun("", self.listed(members), head, title)
+
+    def _phrases(
+        self, members: SegmentSet, among: SegmentSet, spelling: str, most: float
+    ) -> Iterator[tuple[float, SegmentSet, Noun]]:
+        """Every noun with adjectives that covers `members`: its cost, and all that it covers."""
+        said = set(re.findall(r"[^\W_]+", spelling.casefold()))
+        for noun, head in self.heads.items():
+            if not members <= head:
+                continue
+            base = head & among
+            fitting = [
+                each
+                for each in self._adjectives
+                if members <= each.members & each.domain and not base <= each.members
+            ]
+            for size in range(int(most) + 1):
+                for chosen in combinations(fitting, size):
+                    cost = sum(each.cost for each in chosen) + 0.3 * (noun == "segment")
+                    if cost <= most:
+                        cost -= 0.15 * sum(bool({a.word, a.feature} & said) for a in chosen)
+                        cost += 0.01 * len(head) / len(self.everything) - 0.1 * (noun in said)
+                        covered = base.intersection(*(each.members for each in chosen))
+                        yield cost, covered, _phrase(noun, [each.word for each in chosen])
+
+    def _described(
+        self, members: SegmentSet, among: SegmentSet, spelling: str, most: float
+    ) -> Noun | None:
+        phrases = self._phrases(members, among, spelling, most)
+        exact = [(cost, noun) for cost, covered, noun in phrases if covered == members]
+        return min(exact, key=lambda each: each[0])[1] if exact else None
+
+    def _authors(self, members: SegmentSet, among: SegmentSet, spelling: str) -> Noun | None:
+        """A class that the author named with a word: `guttural` is a guttural consonant."""
+        names = [name for name, found in self.spec.classes.items() if found & among == members]
+        for name in sorted(names, key=lambda name: name != spelling):
+            if re.fullmatch(r"[^\W\d_]{3,}([-_][^\W\d_]{3,})*", name):
+                *words, last = re.split("[-_]", name)
+                if last not in _NOUNS:
+                    words, last = [*words, last], self._plain_head(members)
+                return _phrase(last, words)
+        return None
+
+    def _plain_head(self, members: SegmentSet) -> str:
+        return next(noun for noun in _UNSAID if members <= self.heads.get(noun, frozenset()))
+
+    def _all_but(self, members: SegmentSet, among: SegmentSet, spelling: str) -> Noun | None:
+        options = []
+        for cost, covered, noun in self._phrases(members, among, spelling, 1.5):
+            rest = covered - members
+            if len(rest) > 1 and (other := self._described(rest, covered, spelling, 1.5)):
+                options.append((cost + 1.5 + len(other.adjectives), noun, other))
+            elif len(rest) <= _SHORT_LIST:
+                options.append((cost + len(rest), noun, self._list(rest)))
+        if not options:
+            return None
+        _, noun, other = min(options, key=lambda option: option[0])
+        return replace(noun, tail=f" other than {other.one}", title=f"{noun.title}But{other.title}")
+
+    def _union(self, members: SegmentSet, among: SegmentSet, spelling: str) -> Noun | None:
+        """Up to three classes, the largest first, and a few segments besides."""
+        wholes = [*self.heads.values(), *self.spec.classes.values()]
+        wholes += [h & a.members & a.domain for h in self.heads.values() for a in self._adjectives]
+        inside = [part for whole in wholes if (part := whole & among) < members]
+        nouns: list[Noun] = []
+        rest = members
+        while len(nouns) < 3 and len(rest) > 1 and inside:
+            best = max(inside, key=lambda part: len(part & rest))
+            if len(best & rest) < 2 or not (noun := self.usual(best, among, spelling)):
+                break
+            nouns.append(noun)
+            rest -= best
+        if len(rest) > 2 and len(nouns) < 3:
+            phrases = self._phrases(rest, among, spelling, 2.5)
+            if within := [(cost, noun) for cost, covered, noun in phrases if covered <= members]:
+                nouns.append(min(within, key=lambda each: each[0])[1])
+                rest = frozenset()
+        if not nouns or len(rest) > 2:
+            return None
+        extra = [f"/{segment}/" for segment in self.inventory.ordered(rest)]
+        stem = joined([noun.bare for noun in nouns] + extra)
+        titles = [noun.title for noun in nouns] + ([self._list(rest).title] if rest else [])
+        return Noun(stem, "", self.head(members), "Or".join(titles))
+
+    def _list_adjectives(self) -> Iterator[_Adjective]:
+        having, everything = self.inventory.having, self.everything
+        features = table_features(self.inventory)
+        domains = (
+            dict.fromkeys(_OF_VOWELS[:2], everything - self.consonants)
+            | dict.fromkeys(_OF_ANY, everything)
+            | dict.fromkeys(_OF_VOWELS, everything - self.consonants)
+            | dict.fromkeys(_OF_CONSONANTS, everything - self.vowels)
+        )
+        for standard, domain in domains.items():
+            if not (feature := features.get(standard)):
+                continue
+            plus, minus = (adjective(value, feature) or "" for value in "+-")
+            if standard == "back" and "front" not in features:
+                minus = "front"
+            yield _Adjective(plus, feature, having(feature, "+"), domain, 1)
+            # Where a feature has only + and 0, whatever lacks it is the other kind.
+            others = everything - having(feature, "+")
+            if minus.startswith("non-"):
+                yield _Adjective(minus, feature, others, domain, 1.2)
+            else:
+                yield _Adjective(minus, feature, having(feature, "-") or others, domain, 1)
+            if standard == "low" and "high" in features:
+                yield _Adjective("mid", "mid", others - having(features["high"], "+"), domain, 1)
+        for feature in self.inventory.features:
+            cost = 3 if standard_name(feature) in _MAJOR_FEATURES else 1.6
+            for value in "+-":
+                word = f"[{value}{feature}]"
+                yield _Adjective(word, feature, having(feature, value), everything, cost)
+
+
+def _phrase(noun: str, adjectives: list[str]) -> Noun:
+    title = " ".join(adjectives if adjectives and noun in _UNSAID else [*adjectives, noun])
+    return Noun(noun, "", noun, titled(title), tuple(adjectives))

@@ -1,0 +1,156 @@
+"""The stretches of a pattern in words: a position, a sequence of them, and a context."""
+
+from itertools import groupby
+
+from phonodsl.analysis.glosses.class_words import ClassWords
+from phonodsl.analysis.glosses.nouns import Noun, joined
+from phonodsl.analysis.glosses.shape import (
+    Edge,
+    Either,
+    Element,
+    Elements,
+    Group,
+    Shape,
+    Slot,
+    TooIntricate,
+    Worded,
+)
+from phonodsl.phonology.inventory import SegmentSet
+
+_MOST_SKIPPED = 6
+
+
+class Phrases:
+    """Words for the parts of one constraint.
+
+    `unit` is what its tier is made of, such as `vowel`, and `skipped` are any of those that the
+    tier leaves out. With no tier, or none that has such a name, there is no unit.
+    """
+
+    def __init__(self, words: ClassWords, shape: Shape):
+        self.words, self.shape = words, shape
+        self.visible = words.everything if shape.tier is None else shape.tier
+        self.unit: Noun | None = None
+        self.skipped: SegmentSet = frozenset()
+        if shape.tier is not None:
+            self._name_tier(shape.tier)
+
+    def _name_tier(self, tier: SegmentSet) -> None:
+        words = self.words
+        head = words.head(tier)
+        rest = words.heads[head] - tier
+        noun = words.usual(tier, words.everything)
+        # Harmony that passes over some vowels is still about vowels.
+        if head == "vowel" and 0 < len(rest) <= min(_MOST_SKIPPED, len(tier) - 1):
+            noun = None
+        if noun is None and head != "segment" and len(rest) <= _MOST_SKIPPED:
+            noun, self.skipped = words.noun(words.heads[head]), rest
+        self.unit = noun
+
+    def noun(self, slot: Slot) -> Noun:
+        if self.unit and slot.members == self.visible:
+            return self.unit
+        return self.words.noun(slot.members, self.visible, slot.spelling)
+
+    def quality(self, slot: Slot) -> Noun:
+        """What the slot asks of a segment on the tier, to follow `is`."""
+        return self.words.quality(slot.members, self.visible, slot.spelling)
+
+    def is_any(self, element: Element) -> bool:
+        return isinstance(element, Slot) and element.members == self.visible
+
+    def linked(self) -> Elements:
+        """The elements, with each link put into words at its second position."""
+        elements = list(self.shape.elements)
+        for link in self.shape.links:
+            slot = elements[link.second]
+            if link.kind == "scale" or not isinstance(slot, Slot):
+                raise TooIntricate
+            noun = self.noun(slot)
+            if link.kind == "feature":
+                verb = "agrees" if link.same else "differs"
+                text = f"{noun.one} that {verb} in {self.words.dimension(link.name)}"
+            elif link.same:
+                text = f"the same {noun.head}"
+            else:
+                text = noun.qualified("different").one if noun.stem else f"another of {noun.many}"
+            elements[link.second] = Worded(text)
+        return tuple(elements)
+
+    def one(self, element: Element, edge: str = "the edge of the word") -> str:
+        match element:
+            case Slot():
+                return self.noun(element).one
+            case Edge():
+                return edge
+            case Either(options):
+                parts = [self.sequence(option, edge) for option in options]
+                parts.sort(key=lambda part: part == edge)
+                return ", or ".join(parts) if any(o[1:] for o in options) else joined(parts)
+            case Group((Slot() as slot,), repeated=True):
+                return f"any number of {self.noun(slot).many}"
+            case Group((Slot() as slot,), repeated=False):
+                return f"an optional {self.noun(slot).bare}"
+            case Group(parts, repeated):
+                inner = self.sequence(parts, edge)
+                inner = f"({inner})" if len(parts) > 1 else inner
+                return f"any number of repeats of {inner}" if repeated else f"perhaps {inner}"
+            case Worded(text):
+                return text
+
+    def sequence(self, elements: Elements, edge: str = "the edge of the word") -> str:
+        parts = []
+        for element, run in groupby(elements):
+            repeats = len(list(run))
+            if repeats > 1 and isinstance(element, Slot):
+                parts.append(self.noun(element).counted(repeats))
+            else:
+                parts += [self.one(element, edge)] * repeats
+        plain = len(parts) < 3 and not any(isinstance(each, Group | Either) for each in elements)
+        return " followed by ".join(parts) if plain else ", then ".join(parts)
+
+    def otherwise(self, element: Element) -> Noun | None:
+        """For `{C, #}`, the one class that is left, if it has a name: a vowel."""
+        match element:
+            case Either(((Slot() as slot,), (Edge(),)) | ((Edge(),), (Slot() as slot,))):
+                rest = self.visible - slot.members
+                return self.words.usual(rest, self.visible) if rest else None
+        return None
+
+    def context(self, before: Elements, after: Elements) -> str:
+        """Such as ` between a vowel and a glide`, with a space first unless it is empty."""
+        if before == after == (Edge(),):
+            return " as a whole word"
+        match before, after:
+            case (Slot() as left,), (Slot() as right,):
+                if left == right and self.noun(left).stem:
+                    return f" between {self.noun(left).many}"
+                return f" between {self.one(left)} and {self.one(right)}"
+        sides = [
+            self._side(before[::-1], "after", "initial", "start"),
+            self._side(after, "before", "final", "end"),
+        ]
+        text = " and ".join(filter(None, sides))
+        return f" {text}" if text else ""
+
+    def _side(self, outward: Elements, relation: str, position: str, end: str) -> str:
+        """`outward` runs from the target toward that `end` of the word."""
+        edge = f"the {end} of the word"
+        order = -1 if end == "start" else 1
+        match outward:
+            case ():
+                return ""
+            case (Edge(),):
+                return f"at the {end} of a word"
+            case (Slot() as slot, Edge()):
+                return f"{relation} {self._at(slot, position)}"
+            case (Group((Slot(members),), True), Edge()) if members == self.words.consonants:
+                return f"in a word-{position} cluster"
+            case (Group((Slot() as slot,), False), Edge()):
+                return f"at the {end} of a word or just {relation} {self._at(slot, position)}"
+            case (*inner, Edge()):
+                return f"{relation} {self.sequence(tuple(inner[::order]))} at the {end} of a word"
+        return f"{relation} {self.sequence(outward[::order], edge)}"
+
+    def _at(self, slot: Slot, position: str) -> str:
+        return self.noun(slot).qualified(f"word-{position}").one

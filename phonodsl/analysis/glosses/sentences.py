@@ -1,0 +1,269 @@
+"""A constraint as a sentence that says what words are like, as a reference grammar would."""
+
+from collections.abc import Sequence
+
+from phonodsl.analysis.glosses.nouns import Noun, in_words, joined
+from phonodsl.analysis.glosses.phrases import Phrases
+from phonodsl.analysis.glosses.shape import Edge, Either, Elements, Group, Link, Slot, TooIntricate
+
+
+def sentence(phrases: Phrases) -> str:
+    unit = phrases.unit
+    text = _on_tier(phrases, unit) if unit else ""
+    if text and phrases.skipped:
+        text += f", not counting {phrases.words.listed(phrases.skipped, 'and')}"
+    if not text:
+        text = _in_sequence(phrases)
+        if phrases.shape.tier is not None:
+            text = f"counting only {phrases.words.noun(phrases.visible).many}, {text}"
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def linked_pair(phrases: Phrases) -> tuple[Slot, Slot] | None:
+    """The two slots that every link joins, if there are just two and nothing else is asked."""
+    shape = phrases.shape
+    places = {(link.first, link.second, link.kind) for link in shape.links}
+    if len(places) != 1 or shape.demand or shape.required:
+        return None
+    first, second = (shape.elements[at] for at in places.pop()[:2])
+    assert isinstance(first, Slot) and isinstance(second, Slot)
+    return first, second
+
+
+def _on_tier(phrases: Phrases, unit: Noun) -> str:
+    """The wordings that speak of the first, last or next segment of a tier, where one fits."""
+    shape, name = phrases.shape, unit.bare
+    if shape.required:
+        return ""
+    if shape.links:
+        pair = linked_pair(phrases)
+        return _linked_on_tier(phrases, unit, *pair) if pair and len(shape.elements) == 2 else ""
+    if shape.demand:
+        return _rule_on_tier(phrases, name, shape.demand)
+    match shape.elements:
+        case Edge(), Edge():
+            return f"every word has {unit.one}"
+        case Edge(), Slot() as only, Edge() if phrases.is_any(only):
+            return f"a word does not have just one {name}"
+        case Edge(), Slot() as only, Edge():
+            return f"if a word has just one {name}, it is not {phrases.quality(only).one}"
+        case Edge(), Slot() as first if not phrases.is_any(first):
+            return f"the first {name} of a word is not {phrases.quality(first).one}"
+        case Slot() as last, Edge() if not phrases.is_any(last):
+            return f"the last {name} of a word is not {phrases.quality(last).one}"
+        case Slot() as first, Slot() as second:
+            if phrases.is_any(first) and phrases.is_any(second):
+                return f"a word has at most one {name}"
+            if phrases.is_any(first):
+                return f"only the first {name} of a word can be {phrases.quality(second).one}"
+            if phrases.is_any(second):
+                return f"only the last {name} of a word can be {phrases.quality(first).one}"
+            return (
+                f"after {phrases.one(first)}, the next {name} is not {phrases.quality(second).one}"
+            )
+    return ""
+
+
+def _rule_on_tier(phrases: Phrases, name: str, demand: Slot) -> str:
+    shape = phrases.shape
+    if len(shape.elements) != 2 or shape.focus is None:
+        return ""
+    target, other = shape.elements[shape.focus], shape.elements[1 - shape.focus]
+    assert isinstance(target, Slot)
+    wanted = phrases.words.quality(demand.members, target.members, demand.spelling).one
+    end, neighbour = ("first", f"{name} before it") if shape.focus else ("last", f"next {name}")
+    rule = f"{phrases.one(target)} must be {wanted}"
+    match other:
+        case Edge() if phrases.is_any(target):
+            return f"the {end} {name} of a word must be {wanted}"
+        case Edge():
+            return f"{rule} if it is the {end} {name} of the word"
+        case Slot() if phrases.is_any(other):
+            return f"{rule} unless it is the {end} {name} of the word"
+        case Slot():
+            return f"{rule} if the {neighbour} is {phrases.quality(other).one}"
+    return ""
+
+
+def _linked_on_tier(phrases: Phrases, unit: Noun, first: Slot, second: Slot) -> str:
+    links = phrases.shape.links
+    if links[0].kind == "scale":
+        return ""
+    if phrases.is_any(first) and phrases.is_any(second):
+        return f"successive {unit.many} {_relation(phrases, links, plural=True)}"
+    if first == second:
+        relation = _relation(phrases, links, plural=True)
+        return f"successive {unit.many} {relation} if both are {phrases.quality(first).many}"
+    relation = _relation(phrases, links, plural=False)
+    if phrases.is_any(second):
+        return f"{phrases.one(first)} {relation} the next {unit.bare}"
+    text = f"{phrases.one(second)} {relation} the {unit.bare} before it"
+    return text if phrases.is_any(first) else f"{text}, if that is {phrases.quality(first).one}"
+
+
+def _relation(phrases: Phrases, links: Sequence[Link], plural: bool) -> str:
+    """What must hold of two segments, which is the opposite of what is banned."""
+    if links[0].kind == "segment":
+        if links[0].same:
+            return "are not the same" if plural else "is not the same as"
+        return "are identical" if plural else "is identical to"
+    differing = [phrases.words.dimension(link.name) for link in links if not link.same]
+    shared = [phrases.words.dimension(link.name) for link in links if link.same]
+    if not differing:
+        return f"differ in {joined(shared)}" if plural else f"differs in {joined(shared)} from"
+    if not shared:
+        return f"agree in {joined(differing)}" if plural else f"agrees in {joined(differing)} with"
+    if plural:
+        return f"that agree in {joined(shared, 'and')} also agree in {joined(differing)}"
+    return f"agrees in {joined(differing)}, given the same {joined(shared, 'and')}, with"
+
+
+def _in_sequence(phrases: Phrases) -> str:
+    shape = phrases.shape
+    if (pair := linked_pair(phrases)) and (text := _linked(phrases, *pair)):
+        return text
+    elements = phrases.linked()
+    if shape.required:
+        return _requirement(phrases, elements)
+    if shape.demand and shape.focus is not None:
+        return _rule(phrases, elements, shape.focus, shape.demand)
+    return _ban(phrases, elements)
+
+
+def _linked(phrases: Phrases, first: Slot, second: Slot) -> str:
+    elements, links = phrases.shape.elements, phrases.shape.links
+    link = links[0]
+    between = elements[link.first + 1 : link.second]
+    where = phrases.context(elements[: link.first], elements[link.second + 1 :])
+    noun = phrases.noun(first)
+    if link.kind == "scale":
+        if between or len(links) > 1:
+            raise TooIntricate
+        span = f"from {noun.one} to {phrases.noun(second).qualified('following').one}"
+        if first == second and first.members == phrases.words.consonants:
+            span = "from one consonant to the next"
+        text = f"{link.name.replace('_', ' ')} {_slope(link.steps)} {span}"
+        return f"{where.strip()}, {text}" if where else text
+    anywhere = between == (Group((Slot(phrases.visible),), repeated=True),)
+    if link.kind == "segment":
+        if first != second or not noun.stem:
+            return ""
+        if link.same and first.members == phrases.words.consonants and not between and not where:
+            return "there are no geminates: a consonant is not doubled"
+        subject = f"the same {noun.bare} does" if link.same else f"two different {noun.many} do"
+        if anywhere:
+            return f"{subject} not occur {'twice ' if link.same else ''}in one word{where}"
+        if not between and link.same:
+            return f"{noun.one} is not doubled{where}"
+        if len(between) > 1:
+            return ""
+        place = f"on both sides of {phrases.sequence(between)}" if between else "side by side"
+        return f"{subject} not stand {place}{where}"
+    across = f" across {phrases.sequence(between)}" if between and not anywhere else ""
+    if first == second:
+        relation = _relation(phrases, links, plural=True)
+        if anywhere:
+            return f"any {noun.counted(2)} in a word {relation}{where}"
+        return f"{(noun if between else noun.qualified('adjacent')).many} {relation}{across}{where}"
+    relation = _relation(phrases, links, plural=False)
+    if phrases.shape.focus == link.second or second.members < first.members:
+        earlier = noun.qualified("earlier" if anywhere else "preceding").one
+        return f"{phrases.one(second)} {relation} {earlier}{across}{where}"
+    later = phrases.noun(second).qualified("later" if anywhere else "following").one
+    return f"{noun.one} {relation} {later}{across}{where}"
+
+
+def _slope(banned: frozenset[int]) -> str:
+    """What a scale does from one segment to the next, if these steps are banned."""
+    if len(banned) == 1 and 0 in banned:
+        return "does not stay level"
+    if not banned or len(banned) <= max(banned) - min(banned):
+        raise TooIntricate
+    rising = abs(min(banned)) > abs(max(banned))
+    least = max(banned) + 1 if rising else 1 - min(banned)
+    verb, opposite = ("rises", "fall") if rising else ("falls", "rise")
+    if least > 0:
+        return verb if least == 1 else f"{verb} by at least {in_words(least)} steps"
+    if least == 0:
+        return f"does not {opposite}"
+    return f"does not {opposite} by {in_words(1 - least)} steps or more"
+
+
+def _rule(phrases: Phrases, elements: Elements, focus: int, demand: Slot) -> str:
+    before, target, after = elements[:focus], elements[focus], elements[focus + 1 :]
+    if not isinstance(target, Slot):
+        raise TooIntricate
+    wanted = phrases.words.quality(demand.members, target.members, demand.spelling)
+    if phrases.is_any(target) and (before or after):
+        return f"only {phrases.one(demand)} can stand{phrases.context(before, after)}"
+    noun = phrases.noun(target)
+    if before == (Edge(),):
+        noun, before = noun.qualified("word-initial"), ()
+    elif after == (Edge(),):
+        noun, after = noun.qualified("word-final"), ()
+    if len(before) + len(after) > 2:
+        return f"{noun.one} must be {wanted.one}{phrases.context(before, after)}"
+    return f"{noun.one}{phrases.context(before, after)} must be {wanted.one}"
+
+
+def _edges(elements: Elements) -> tuple[bool, Elements, bool]:
+    initial = elements[0] == Edge()
+    rest = elements[1:] if initial else elements
+    final = rest[-1:] == (Edge(),)
+    return initial, rest[:-1] if final else rest, final
+
+
+def _requirement(phrases: Phrases, elements: Elements) -> str:
+    initial, inner, final = _edges(elements)
+    if not inner:
+        raise TooIntricate
+    verbs = {(True, True): "consists of", (True, False): "begins with", (False, True): "ends in"}
+    return f"every word {verbs.get((initial, final), 'contains')} {phrases.sequence(inner)}"
+
+
+def _ban(phrases: Phrases, elements: Elements) -> str:
+    match elements:
+        case Edge(), Slot() as start, Group((gap,), True), Slot() as later if phrases.is_any(gap):
+            return (
+                f"a word that begins with {phrases.one(start)} has no later "
+                f"{phrases.noun(later).bare}"
+            )
+        case Edge(), Group(), Slot(), *_ if Edge() not in elements[1:]:
+            return _ban(phrases, elements[2:]) + phrases.context(elements[:2], ())
+        case *_, Slot() | Either(), Group(), Edge() if Edge() not in elements[:-1]:
+            return _ban(phrases, elements[:-2]) + phrases.context((), elements[-2:])
+    initial, inner, final = _edges(elements)
+    if not inner:
+        return "a word is not empty" if initial and final else "no word is allowed"
+    if initial or final:
+        verb = "consist of just" if initial and final else "begin with" if initial else "end in"
+        return f"a word does not {verb} {phrases.sequence(inner)}"
+    first = inner[0]
+    if len(inner) > 1 and isinstance(first, Slot) and len(set(inner)) == 1:
+        return f"a word does not have {phrases.noun(first).counted(len(inner))} in a row"
+    match inner:
+        case (only,):
+            return f"a word does not contain {phrases.one(only)}"
+        case anything, Slot() as second if phrases.is_any(anything):
+            return f"{phrases.one(second)} occurs only at the start of a word"
+        case Slot(), anything if phrases.is_any(anything):
+            return f"{phrases.one(first)} occurs only at the end of a word"
+        case context, Slot() as second if rest := phrases.otherwise(context):
+            return f"{phrases.one(second)} occurs only after {rest.one}"
+        case Slot(), context if rest := phrases.otherwise(context):
+            return f"{phrases.one(first)} occurs only before {rest.one}"
+        case Either(options), Slot() as second if (Edge(),) in options:
+            others = Either(tuple(option for option in options if option != (Edge(),)))
+            return f"{phrases.one(second)} does not begin a word or follow {phrases.one(others)}"
+        case Slot(), Either(options) if (Edge(),) in options:
+            others = Either(tuple(option for option in options if option != (Edge(),)))
+            return f"{phrases.one(first)} does not end a word or precede {phrases.one(others)}"
+        case _, second:
+            return f"{phrases.one(first)} is not followed by {phrases.one(second)}"
+        case _, Group((anything,), True), last if phrases.is_any(anything):
+            if isinstance(last, Slot) and first == last:
+                return f"a word has at most one {phrases.noun(last).bare}"
+            return f"{phrases.one(last)} does not come anywhere after {phrases.one(first)}"
+        case Slot(), Slot() as middle, Slot() as last:
+            return f"{phrases.one(middle)} does not stand{phrases.context((first,), (last,))}"
+    return f"a word does not contain {phrases.sequence(inner)}"
