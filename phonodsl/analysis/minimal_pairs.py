@@ -87,8 +87,9 @@ def telling_pairs(
 
     >>> import phonodsl
     >>> from phonodsl.phonology.encoding import encode
+    >>> from phonodsl.tables.corpora import as_corpus
     >>> spec = phonodsl.parse("inventory p t a \\n *p # \\n *a a").spec
-    >>> words = encode(phonodsl.read_corpus(["p a t"]), spec.inventory)
+    >>> words = encode(as_corpus(["p a t"]), spec.inventory)
     >>> telling_pairs(spec.inventory, spec.constraints, [0, 1], [0], words)
     {0: ('p a t', 'p a p')}
     """
