@@ -7,35 +7,43 @@ from functools import lru_cache
 import numpy as np
 
 from phonodsl.engine.automaton import Automaton
+from phonodsl.engine.baseline import class_counted, levelled, segment_counts
 from phonodsl.engine.compiler import compile_constraint, compile_grammar
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.fitting import fit_weights
 from phonodsl.engine.likelihood import Likelihood, Paths
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.objective import MAX_WEIGHT
+from phonodsl.engine.settings import FitSettings
 from phonodsl.errors import LimitError
 from phonodsl.language.diagnostics import listed
-from phonodsl.phonology.arrays import Floats, Ints, totals
+from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import HARD, Constraint, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
-from phonodsl.reporter import progress, warn
+from phonodsl.reporter import note, progress, warn
 
 _EXAMPLES = 5
 _CONSTRAINTS_AT_ONCE = 100
 
 
-def audit(spec: Specification, words: Words, trials: Sequence[Constraint] = ()) -> Table:
+def audit(
+    spec: Specification,
+    words: Words,
+    trials: Sequence[Constraint] = (),
+    baseline: str | None = None,
+) -> Table:
     """A row for each constraint being tried out or, with none, for each of the grammar's.
 
     `words` are distinct forms with counts. `expected` is under the rest of the grammar, as in
     Hayes & Wilson (2008): a fitted constraint's own expectation would only repeat `observed`.
     `chance` is with no grammar at all, segments being drawn at the corpus's frequencies.
+    With no `baseline` asked for, a fitted grammar keeps its own.
     """
     audited = trials or spec.constraints
     observed = Matcher(spec.inventory, audited).observed(words)
-    expected = _expected(spec, words, trials)
+    expected = _expected(spec, words, trials, baseline)
     chance = list(_by_chance(spec.inventory, audited, words))
     broken_by = [
         (len(rows), ", ".join(words.take(rows[:_EXAMPLES]).forms))
@@ -83,69 +91,96 @@ def breaking(
 
 
 def _expected(
-    spec: Specification, words: Words, trials: Sequence[Constraint]
+    spec: Specification, words: Words, trials: Sequence[Constraint], baseline: str | None
 ) -> Sequence[float | None]:
     """Violations in a corpus of the same lengths, with that one constraint's weight at 0."""
-    own = len(spec.constraints)
+    own, constraints = len(spec.constraints), [*spec.constraints, *trials]
+    audited = range(own, len(constraints)) if trials else range(own)
     try:
-        automaton = compile_grammar(spec.inventory, [*spec.constraints, *trials])
-        weights = np.append(_weights(spec, words), np.zeros(len(trials)))
+        automaton = compile_grammar(spec.inventory, constraints)
+        weights, terms = _model(spec, words, baseline)
     except LimitError as error:
         warn(f"expected and o_over_e are left out. {error}")
-        return [None] * (len(trials) or own)
+        return [None] * len(audited)
+    weights = np.append(weights, np.zeros(len(trials)))
     expectations = _expectations(automaton, weights, words.length_counts())
-    if trials:
-        return expectations(weights)[own:].tolist()
     expected = []
-    with progress("Auditing", own) as advance:
-        for number, constraint in enumerate(spec.constraints):
-            advance(number, constraint.name)
-            others = np.where(np.arange(own) == number, 0.0, weights)
-            expected.append(float(expectations(others)[number]))
+    with progress("Auditing", len(audited)) as advance:
+        for done, number in enumerate(audited):
+            advance(done, constraints[number].name)
+            others = np.where(np.arange(len(weights)) == number, 0.0, weights)
+            # The terms must not explain away the very segments that a constraint is about.
+            members = class_counted(compile_constraint(spec.inventory, constraints[number]))
+            own_terms = terms if members is None else levelled(terms, members)
+            expected.append(float(expectations(others, own_terms)[number]))
     return expected
 
 
-def _weights(spec: Specification, words: Words) -> Floats:
-    """The grammar's weights or, if they can't describe this corpus, weights fitted to it."""
+def _model(spec: Specification, words: Words, baseline: str | None) -> tuple[Floats, Floats]:
+    """The grammar's weights and terms or, if they can't describe this corpus, ones fitted to it."""
     hard = [constraint for constraint in spec.constraints if constraint.hard]
     observed = Matcher(spec.inventory, hard).observed(words)
     broken = [each.name for each, count in zip(hard, observed, strict=True) if count]
     weights = np.array([each.weight for each in spec.constraints], dtype=float)
+    terms = np.array([spec.baseline.get(segment, 0.0) for segment in spec.inventory.segments])
+    stored = "segments" if spec.baseline else "uniform"
+    is_fitted = bool(spec.lengths or spec.baseline)
+    baseline = baseline or (stored if is_fitted else FitSettings.baseline)
+    keep = False
     if broken:
         warn(
             f"The corpus violates {listed(broken)}, which the grammar makes hard. So `expected` "
             "treats what is violated as soft, and uses weights fitted to this corpus."
         )
-    elif not np.isnan(weights).any():
-        return weights
-    elif np.isfinite(weights).any():
-        warn("Some constraints have no weight, so `expected` uses weights fitted to this corpus.")
-    softened = [
+    elif np.isnan(weights).any():
+        if np.isfinite(weights).any():
+            warn(
+                "Some constraints have no weight, so `expected` uses weights fitted to this corpus."
+            )
+    elif baseline == stored:
+        return weights, terms
+    elif is_fitted:
+        note(f"The grammar was fitted with the baseline {stored}, so `expected` uses a new fit.")
+    else:
+        keep = True
+    constraints = [
         replace(each, weight=None) if each.name in broken else each for each in spec.constraints
     ]
-    return fit_weights(spec.inventory, softened, words).weights
+    if keep:  # So large a weight leaves the terms no different from a larger one.
+        constraints = [
+            each if each.hard else replace(each, weight=weight)
+            for each, weight in zip(constraints, weights.clip(-MAX_WEIGHT, MAX_WEIGHT), strict=True)
+        ]
+    fit = fit_weights(spec.inventory, constraints, words, keep_weights=keep, baseline=baseline)
+    return weights if keep else fit.weights, np.zeros(
+        len(terms)
+    ) if fit.terms is None else fit.terms
 
 
 def _expectations(
     automaton: Automaton, weights: Floats, lengths: Floats
-) -> Callable[[Floats], Floats]:
-    """Expected violations, for these weights or any that are no larger."""
+) -> Callable[[Floats, Floats], Floats]:
+    """Expected violations, for these weights or any that are no larger, and a baseline's terms."""
     # Plain arithmetic is several times faster than logarithms, but larger weights underflow it.
-    if weights[np.isfinite(weights)].max(initial=0) > MAX_WEIGHT:
-        return lambda chosen: Distribution(automaton, chosen).expected(lengths)
+    if np.abs(weights[np.isfinite(weights)]).max(initial=0) > MAX_WEIGHT:
+        return lambda chosen, terms: Distribution(automaton, chosen, terms).expected(lengths)
     paths = Paths(automaton.successor, lengths)
 
     @lru_cache(maxsize=2)
     def given(hard: tuple[bool, ...]) -> Likelihood:
         return Likelihood(automaton, paths, np.where(hard, HARD, 0.0))
 
-    return lambda chosen: given(tuple(np.isinf(chosen)))(np.where(np.isinf(chosen), 0, chosen))[1]
+    def expected(chosen: Floats, terms: Floats) -> Floats:
+        hard = np.isinf(chosen)
+        return given(tuple(hard))(np.append(np.where(hard, 0, chosen), terms))[1]
+
+    return expected
 
 
 def _by_chance(
     inventory: Inventory, constraints: Sequence[Constraint], words: Words
 ) -> Iterator[float | None]:
-    seen = totals(words.codes, words.counts.repeat(words.lengths), len(inventory.segments))
+    seen = segment_counts(words, len(inventory.segments))
     shares, lengths = np.append(seen / (seen.sum() or 1), 1.0), words.length_counts()
     for constraint in constraints:
         try:

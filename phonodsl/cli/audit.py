@@ -6,6 +6,7 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+from phonodsl.engine.settings import WeightSettings
 lazy from phonodsl.cli.output import print_table
 lazy from phonodsl.models.loading import load_grammar
 
@@ -20,6 +21,7 @@ lazy from phonodsl.models.loading import load_grammar
     help='Try out a constraint, such as "*C C C", instead of the grammar\'s own. Repeatable.',
 )
 @click.option("--exceptions", is_flag=True, help="List every word that violates each constraint.")
+@options.of(WeightSettings, "baseline")
 @options.frequency
 @options.unknown
 @options.word_file
@@ -37,6 +39,7 @@ def command(
 
     `expected` is what the rest of the grammar predicts without that constraint, and `chance` is
     what segment frequencies alone predict. A ratio near 0 marks a real gap in the corpus.
+    A fitted grammar keeps its own baseline, unless another is asked for.
     """
     loaded = load_grammar(grammar)
     words = phonodsl.read_corpus(corpus, column=column, sheet=sheet)

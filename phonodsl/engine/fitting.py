@@ -54,7 +54,7 @@ def fit_weights(
     lengths = words.length_counts()
     given = _given(constraints, keep_weights)
     free, hard = np.isnan(given), np.isinf(given)
-    prior = Prior(variance=sigma2)
+    prior = prior_of(constraints, sigma2)
     weights: Floats = np.where(hard, 0.0, np.where(free, 0.0 if start is None else start, given))
     parts = [compile_constraint(inventory, constraint) for constraint in constraints]
     blind = _blind_spots(inventory, constraints, parts, lengths)
@@ -96,11 +96,34 @@ def fit_weights(
     return Fit(weights, lengths, by_length, shifted, tuple(steps))
 
 
+def free_terms(inventory: Inventory, constraints: Sequence[Constraint]) -> int:
+    """How many of the baseline's terms a fit of these constraints chooses freely."""
+    counted = (class_counted(compile_constraint(inventory, each)) for each in constraints)
+    classes = {number: members for number, members in enumerate(counted) if members is not None}
+    return int(Baseline.of(np.ones(len(inventory.segments)), classes).axes.shape[1])
+
+
+def prior_of(constraints: Sequence[Constraint], sigma2: float) -> Prior:
+    """Each constraint's own prior, with `sigma2` for the variances that are not stated."""
+    priors = [each.prior for each in constraints]
+    for constraint in constraints:
+        if abs(constraint.prior.mean) > MAX_WEIGHT:
+            raise LimitError(
+                f"{constraint.name} has the prior mean {constraint.prior.mean:g}, and no fitted "
+                f"weight can be further from 0 than {MAX_WEIGHT:g}."
+            )
+    return Prior(
+        np.array([each.mean for each in priors]),
+        np.array([each.variance or sigma2 for each in priors]),
+        np.array([-MAX_WEIGHT if each.allows_negative else 0.0 for each in priors]),
+    )
+
+
 def _given(constraints: Sequence[Constraint], keep_weights: bool) -> Floats:
     """The weights that stay as they are, with NaN for those to fit."""
     kept = [each.weight if each.hard or keep_weights else None for each in constraints]
     for constraint, weight in zip(constraints, kept, strict=True):
-        if weight and MAX_WEIGHT < weight < HARD:
+        if weight and MAX_WEIGHT < abs(weight) < HARD:
             raise LimitError(
                 f"{constraint.name} has weight {weight:g}, and fitting can keep none above "
                 f"{MAX_WEIGHT:g}. Lower it, or write `hard`."

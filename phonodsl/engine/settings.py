@@ -15,6 +15,13 @@ class WeightSettings(CorpusSettings):
         "The variance of the prior on weights. A larger one lets weights grow.",
         low=1e-12,
     )
+    baseline: str = setting(
+        str,
+        "segments",
+        "Weigh the constraints against each segment's own frequency, or against uniformly random "
+        "strings, as Hayes & Wilson (2008) do.",
+        choices=("segments", "uniform"),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

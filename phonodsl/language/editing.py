@@ -8,7 +8,7 @@ from pathlib import Path
 
 from phonodsl.datasets.locate import shipped_grammars
 from phonodsl.language.diagnostics import Report, together
-from phonodsl.language.fitted import FINGERPRINT, fingerprint
+from phonodsl.language.fitted import fit_lines
 from phonodsl.language.formatter import aligned
 from phonodsl.language.includes import Includes, named_file
 from phonodsl.language.parser import parse_document
@@ -16,6 +16,7 @@ from phonodsl.language.reader import parse, read
 from phonodsl.language.spelling import quote, spell_feature, spell_number, spell_symbol
 from phonodsl.language.syntax import (
     DECLARATIONS,
+    FIT_STATEMENTS,
     INVENTORY_STATEMENTS,
     LANGUAGE_VERSION,
     Document,
@@ -72,7 +73,7 @@ def declarations_only(specification: Specification) -> Specification:
 
 
 def extended(specification: Specification, text: str) -> Specification:
-    """With these statements added at the end, but before any `lengths` and `fitted` lines.
+    """With these statements added at the end, but before the lines that a fit wrote.
 
     >>> extended(parse("inventory p a"), "*p p").text
     'inventory p a\\n*p p\\n'
@@ -81,7 +82,7 @@ def extended(specification: Specification, text: str) -> Specification:
     old = document.source.text
     place = len(old)
     for statement in reversed(document.statements):
-        if statement.kind not in ("lengths", "fitted"):
+        if statement.kind not in FIT_STATEMENTS:
             break
         place = _comments_start(old, statement)
     before, after = old[:place], old[place:]
@@ -95,8 +96,10 @@ def with_fit(
     weights: Sequence[float],
     lengths: Mapping[int, float],
     fitted: Mapping[str, str | float],
+    baseline: Mapping[str, float] = frozendict(),
+    estimated: Mapping[str, Mapping[int, float]] = frozendict(),
 ) -> Specification:
-    """With a weight for each constraint that is not hard, and new `lengths` and `fitted` lines.
+    """With a weight for each constraint that is not hard, and new lines about the fit.
 
     >>> print(with_fit(parse("inventory p a\\n*p p // geminates"), [2.5], {2: 10}, {}).text)
     phon 2
@@ -122,20 +125,28 @@ def with_fit(
             edits.append(
                 (node.start, node.end, clause) if node else (line.end, line.end, f" {clause}")
             )
-    settings = {**fitted, FINGERPRINT: fingerprint(constraints)}
-    counts = (f"{length}: {spell_number(count)}" for length, count in sorted(lengths.items()))
-    values = (
-        f"{k} {quote(v) if isinstance(v, str) else spell_number(v)}" for k, v in settings.items()
+    result = replace(
+        specification,
+        constraints=tuple(constraints),
+        lengths=lengths,
+        fitted=fitted,
+        baseline=baseline,
+        estimated=estimated,
     )
-    records = {"lengths": f"lengths {', '.join(counts)}"} if lengths else {}
-    records["fitted"] = f"fitted {', '.join(values)}"
-    for line in document.of("lengths", "fitted"):
-        record = records.pop(line.kind, "")
-        edits.append((line.start, line.end, record) if record else _removal(text, line))
+    records = fit_lines(result)
+    lines = document.of(*FIT_STATEMENTS)
+    for line in lines:
+        # Each line is rewritten where it stands. New kinds of line go just above `fitted`.
+        own = [record for record in records if record.startswith(line.kind)][:1]
+        if line.kind == "fitted":
+            later = tuple(each.kind for each in lines if each.start > line.start)
+            own = [record for record in records if not record.startswith(later)]
+        records = [record for record in records if record not in own]
+        edits.append((line.start, line.end, "\n".join(own)) if own else _removal(text, line))
     text = _ended(edited(text, edits))
     if records:
-        gap = "" if document.of("lengths", "fitted") or text.endswith("\n\n") else "\n"
-        text += gap + "".join(f"{record}\n" for record in records.values())
+        gap = "" if lines or text.endswith("\n\n") else "\n"
+        text += gap + "".join(f"{record}\n" for record in records)
     return parse(text, specification.path)
 
 

@@ -35,6 +35,7 @@ def fitted(spec: Specification, corpus: Corpus, settings: FitSettings) -> Specif
         settings.sigma2,
         settings.normalizer,
         keep_weights=settings.keep_weights,
+        baseline=settings.baseline,
     )
     tell_of_blind_spots(spec, fit)
     record: dict[str, str | float] = {"frequency": frequency, "sigma2": settings.sigma2}
@@ -48,7 +49,7 @@ def fitted(spec: Specification, corpus: Corpus, settings: FitSettings) -> Specif
     if kept:
         record["kept"] = len(kept)
     weights = [kept.get(at, weight) for at, weight in enumerate(rounded(fit.weights))]
-    return with_weights(spec, weights, fit.lengths, corpus, words, record)
+    return with_weights(spec, weights, fit, corpus, words, record)
 
 
 def tell_of_blind_spots(spec: Specification, fit: Fit) -> None:
@@ -70,22 +71,26 @@ def rounded(weights: Floats) -> list[float]:
 def with_weights(
     spec: Specification,
     weights: list[float],
-    lengths: Floats,
+    fit: Fit,
     corpus: Corpus,
     words: Words,
     settings: Mapping[str, str | float],
 ) -> Specification:
-    """The grammar with these weights and its `lengths` and `fitted` lines."""
+    """The grammar with these weights and the lines that record the rest of the fit."""
     origin = {"corpus": PurePath(corpus.source).name, "sha256": corpus.sha256}
     penalties = Matcher(spec.inventory, spec.constraints).penalties(words, np.array(weights))
     settings = {**settings, **Threshold.fitted_to(penalties, words.lengths).record()}
     if vowels_of(spec.inventory):
         settings["forms"] = kind_of_forms(words, spec.inventory)
+    baseline = {}
+    if fit.terms is not None:
+        baseline = dict(zip(spec.inventory.segments, rounded(fit.terms), strict=True))
     weighted = with_fit(
         spec,
         weights,
-        {length: float(f"{count:.10g}") for length, count in enumerate(lengths) if count},
+        {length: float(f"{count:.10g}") for length, count in enumerate(fit.lengths) if count},
         {**{key: value for key, value in origin.items() if value}, **settings, "version": VERSION},
+        baseline,
     )
     # The text is still the one that the user has open, so that the line numbers are theirs.
     warn_of_failed_examples(replace(spec, constraints=weighted.constraints), "prefer")

@@ -24,7 +24,12 @@ from phonodsl.files import write_file
 from phonodsl.language.editing import text_for
 from phonodsl.language.reader import parse_constraint
 from phonodsl.models.model import Model, Scoring
-from phonodsl.models.readings import categorical_columns, check_reading, maxent_columns
+from phonodsl.models.readings import (
+    categorical_columns,
+    check_reading,
+    maxent_columns,
+    summed_terms,
+)
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS, encode
 from phonodsl.phonology.frequency import counted
@@ -37,6 +42,7 @@ from phonodsl.tables.corpora import WordSource, as_corpus
 lazy from phonodsl.analysis import auditing
 lazy from phonodsl.analysis.checking import check
 lazy from phonodsl.analysis.classes import classes
+lazy from phonodsl.engine.fitting import free_terms
 lazy from phonodsl.exchange.exporting import export
 lazy from phonodsl.models.fitting import fitted
 lazy from phonodsl.render.html import grammar_html
@@ -94,10 +100,20 @@ class Grammar(Model):
         return {constraint.name: constraint.weight for constraint in self.constraints}
 
     @property
+    def baseline(self) -> dict[str, float]:
+        """Each segment's term, which is higher the rarer it is. Empty if the baseline is uniform.
+
+        >>> import phonodsl
+        >>> phonodsl.parse("inventory p a").fit(["p a", "a a", "a"]).baseline
+        {'p': 1.3..., 'a': 0.0}
+        """
+        return dict(self._spec.baseline)
+
+    @property
     def kind(self) -> str:
         """The default reading: `maxent` once it has weights, and `categorical` until then."""
         weighted = any(each.weight not in (None, HARD) for each in self.constraints)
-        return "maxent" if weighted or self._spec.lengths else "categorical"
+        return "maxent" if weighted or self._spec.lengths or self._spec.baseline else "categorical"
 
     @property
     def needs_weights(self) -> bool:
@@ -114,11 +130,12 @@ class Grammar(Model):
 
     @property
     def parameters(self) -> int | None:
-        """The fitted weights, and the free shares of the lengths seen."""
+        """The fitted weights, the baseline's free terms, and the free shares of the lengths."""
         if not self._spec.lengths:
             return None
         weights = sum(not each.hard for each in self.constraints) - self.kept_weights
-        return weights + len(self._spec.lengths) - 1
+        terms = free_terms(self.inventory, self.constraints) if self._spec.baseline else 0
+        return weights + terms + len(self._spec.lengths) - 1
 
     @property
     def saw_empty_form(self) -> bool:
@@ -178,6 +195,7 @@ class Grammar(Model):
         *,
         pattern: str | Sequence[str] = (),
         exceptions: bool = False,
+        baseline: str | None = None,
         frequency: str | None = None,
         unknown: str = "error",
     ) -> Table:
@@ -191,10 +209,11 @@ class Grammar(Model):
             raise PhonodslError(
                 f"The grammar has no constraints. Try one with {option('pattern', '*[][]')}."
             )
+        FitSettings.checked({"baseline": baseline})
         words, _ = counted(as_corpus(corpus), self.inventory, frequency, unknown)
         if exceptions:
             return auditing.exceptions(self.inventory, trials or self.constraints, words)
-        return auditing.audit(self._spec, words, trials)
+        return auditing.audit(self._spec, words, trials, baseline)
 
     def classes(self, *sets: str, tier: str | None = None) -> pd.DataFrame:
         """The natural classes, or the members and shortest description of each of `sets`.
@@ -217,8 +236,9 @@ class Grammar(Model):
     def predict_with(self, words: Words, scoring: Scoring) -> Table:
         if self._is_maxent(scoring.reading):
             penalties = self.matcher.penalties(words, self.weight_vector)
+            baseline = summed_terms(words, self._terms) if self._spec.baseline else None
             table = maxent_columns(
-                penalties, words.lengths, self._probabilities, self.threshold, scoring
+                penalties, baseline, words.lengths, self._probabilities, self.threshold, scoring
             )
         else:
             violations = self.matcher.penalties(words, np.ones(len(self.constraints)))
@@ -234,7 +254,9 @@ class Grammar(Model):
     def read_categorically(self) -> Grammar:
         """With its weights and fit set aside. Only its meaning changes, not its text."""
         bare = tuple(replace(each, weight=None) for each in self.constraints)
-        return Grammar(replace(self._spec, constraints=bare, lengths={}, fitted={}))
+        return Grammar(
+            replace(self._spec, constraints=bare, lengths={}, fitted={}, baseline={}, estimated={})
+        )
 
     def draw(self, n: int, seed: int, lengths: range | None = None) -> Words:
         random = np.random.default_rng(seed)
@@ -260,7 +282,7 @@ class Grammar(Model):
             log_base += self._language_model.log_probabilities(np.zeros(len(every)), every)
         hard = np.full(len(self.constraints), HARD)
         weights = self.weight_vector if self.kind == "maxent" else hard
-        return Sampler(self._automaton, weights, log_base, penalty)
+        return Sampler(self._automaton, weights, log_base, penalty, self._terms)
 
     @cached_property
     def matcher(self) -> Matcher:
@@ -279,13 +301,17 @@ class Grammar(Model):
         return np.array([each.weight for each in self.constraints], dtype=float)
 
     @cached_property
+    def _terms(self) -> Floats:
+        return np.array([self._spec.baseline.get(each, 0.0) for each in self.inventory.segments])
+
+    @cached_property
     def _automaton(self) -> Automaton:
         return compile_grammar(self.inventory, self.constraints)
 
     @cached_property
     def _language_model(self) -> LanguageModel:
-        weights = self.weight_vector
-        return LanguageModel(Distribution(self._automaton, weights), self._spec.lengths)
+        distribution = Distribution(self._automaton, self.weight_vector, self._terms)
+        return LanguageModel(distribution, self._spec.lengths)
 
     @cached_property
     def _probabilities(self) -> LanguageModel | None:

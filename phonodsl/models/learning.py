@@ -93,4 +93,4 @@ def _weighted(
         "sigma2": settings.sigma2,
     }
     grown = extended(spec, statements(spec, findings, learned, settings.method))
-    return with_weights(grown, weights[: draft.given] + learned, fit.lengths, corpus, words, record)
+    return with_weights(grown, weights[: draft.given] + learned, fit, corpus, words, record)

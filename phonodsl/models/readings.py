@@ -9,9 +9,10 @@ from phonodsl.engine.language_model import LanguageModel
 from phonodsl.engine.threshold import Threshold
 from phonodsl.errors import PhonodslError
 from phonodsl.models.model import Scoring
-from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.arrays import Floats, Ints, totals
 from phonodsl.phonology.specification import HARD
 from phonodsl.phonology.table import Table
+from phonodsl.phonology.words import Words
 from phonodsl.reporter import command, option
 
 TEMPERATURE = 5.0
@@ -34,13 +35,22 @@ def categorical_columns(violations: Floats, scoring: Scoring) -> Table:
     return {"wellformedness": accepted.astype(float), "accepted": accepted}
 
 
+def summed_terms(words: Words, terms: Floats) -> Floats:
+    """The baseline's part of each word's score."""
+    owners = np.arange(len(words)).repeat(words.lengths)
+    # Rounding gives words with the same segments in another order the very same sum.
+    return totals(owners, terms[words.codes], len(words)).round(10)
+
+
 def maxent_columns(
     penalties: Floats,
+    baseline: Floats | None,
     lengths: Ints,
     fitted: LanguageModel | None,
     stored: Threshold,
     scoring: Scoring,
 ) -> Table:
+    """`baseline` is the sum of each word's segments' terms, if the grammar has any."""
     temperature = TEMPERATURE if scoring.temperature is None else scoring.temperature
     if not (isinstance(temperature, Real) and 0 < temperature < math.inf):
         raise PhonodslError(f"The temperature must be above 0 and finite: {temperature!r}")
@@ -48,14 +58,14 @@ def maxent_columns(
     if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
         raise PhonodslError(f"The threshold is a maxent value, 0 to 1: {threshold!r}")
     maxent = np.exp(-penalties)
-    table: Table = {
-        "wellformedness": np.exp(-penalties / temperature),
-        "penalty": penalties,
-        "maxent": maxent,
-    }
+    both = penalties if baseline is None else penalties + baseline
+    table: Table = {"wellformedness": np.exp(-both / temperature), "penalty": penalties}
+    if baseline is not None:
+        table["baseline"] = baseline
+    table["maxent"] = maxent
     if fitted:
         table["adjusted_penalty"] = fitted.adjusted_penalties(penalties, lengths)
-        table["logprob"] = fitted.log_probabilities(penalties, lengths)
+        table["logprob"] = fitted.log_probabilities(both, lengths)
     if scoring.threshold is None:
         table["accepted"] = stored.accepts(penalties, lengths)
     else:
