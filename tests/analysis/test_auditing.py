@@ -24,7 +24,7 @@ def test_against_enumeration(seed):
     weights = np.array(list(grammar.weights.values()))
     tokens = {s: SEEN @ [word.count(s) for word in WORDS] for s in "abc"}
     by_segments = np.array([np.prod([tokens[s] for s in word]) for word in WORDS])
-    for number, row in grammar.audit(CORPUS, frequency="counts").iterrows():
+    for number, row in grammar.audit(CORPUS, frequency="counts", baseline="uniform").iterrows():
         own = counts[:, number]
         without = np.exp(-(counts @ weights - weights[number] * own))
         assert row.observed == SEEN @ own
@@ -35,7 +35,9 @@ def test_against_enumeration(seed):
 
 def test_a_pattern_is_tried_against_the_whole_grammar():
     grammar = phonodsl.parse("inventory a b c\n*c weight 2\n*b b b hard")
-    (row,) = grammar.audit(CORPUS, pattern="*b a", frequency="counts").itertuples()
+    (row,) = grammar.audit(
+        CORPUS, pattern="*b a", frequency="counts", baseline="uniform"
+    ).itertuples()
     counts = np.array([form.count("b a") for form in EVERY])
     expected = expectation(counts, grammar.score(EVERY).maxent.to_numpy())
     assert (row.observed, row.examples) == (4, "b a c")

@@ -61,7 +61,8 @@ def test_weights_are_the_optimum_by_enumeration(normalizer, sigma2):
         return -seen @ (harmonies - log_z) + weights @ weights / (2 * sigma2)
 
     best = minimize(loss, np.ones(3), bounds=[(0, None)] * 3, tol=1e-13).x
-    found = grammar.fit(CORPUS, normalizer=normalizer, sigma2=sigma2, frequency="counts").weights
+    settings = {"normalizer": normalizer, "sigma2": sigma2, "baseline": "uniform"}
+    found = grammar.fit(CORPUS, frequency="counts", **settings).weights
     np.testing.assert_allclose(list(found.values()), best, atol=2e-4)
 
 
@@ -75,7 +76,8 @@ def test_fitting_leaves_the_original_alone_and_repeats(fitted):
 def test_the_commands_agree_with_the_api_and_keep_comments(run, files, fitted, tmp_path):
     run("fit", *files, "--frequency", "counts", "-o", tmp_path / "out.phon")
     text = (tmp_path / "out.phon").read_text(encoding="utf-8")
-    kept = [line for line in text.splitlines() if not line.startswith(("phon", "len", "fitted"))]
+    added = ("phon", "lengths", "baseline", "fitted")
+    kept = [line for line in text.splitlines() if not line.startswith(added)]
     for name, weight in zip(["*C C", "*C #", "*a a"], fitted.weights.values(), strict=True):
         kept = [line.replace(f"{name} weight {weight:g}", name) for line in kept]
     assert "\n".join(kept).strip() == TEXT.strip()
@@ -124,7 +126,7 @@ def test_unseen_lengths_share_what_little_probability_is_left(fitted):
 def test_adjusted_penalty_is_less_the_mean_for_that_length(fitted):
     scores = fitted.score(forms(5)[1:])
     for _, same in scores.groupby(scores.form.str.len()):
-        mean = np.average(same.penalty, weights=same.maxent)
+        mean = np.average(same.penalty, weights=same.maxent * np.exp(-same.baseline))
         np.testing.assert_allclose(same.adjusted_penalty, same.penalty - mean, atol=1e-12)
 
 
@@ -178,7 +180,9 @@ def test_the_two_readings(run, files, fitted):
     assert phonodsl.parse(TEXT).score(words).wellformedness.tolist() == [1, 0, 0]
     assert fitted.score(words, reading="categorical").accepted.tolist() == [True, False, False]
     scores = fitted.score(words, temperature=2, threshold=0.1)
-    np.testing.assert_allclose(scores.wellformedness, np.exp(-scores.penalty / 2))
+    np.testing.assert_allclose(
+        scores.wellformedness, np.exp(-(scores.penalty + scores.baseline) / 2)
+    )
     assert scores.accepted.tolist() == (scores.maxent > 0.1).tolist()
     assert "phonodsl fit" in run("score", *files, "--as", "maxent", status=1).stderr
 

@@ -50,7 +50,9 @@ def test_table_4_gives_every_published_score(reference, onset_grammar):
 
 
 def test_refitting_recovers_the_weights_of_table_4(reference, table4):
-    fitted = english(reference, table4.constraint).fit(reference / "english/hw2008_onsets.tsv")
+    fitted = english(reference, table4.constraint).fit(
+        reference / "english/hw2008_onsets.tsv", baseline="uniform"
+    )
     weights = list(fitted.weights.values())
     assert len(weights) == 23
     np.testing.assert_allclose(weights, table4.weight, rtol=0, atol=0.01)
@@ -67,7 +69,9 @@ def test_table_4_predicts_scholes_as_published(onset_grammar, scholes):
 
 def test_clements_and_keyser_fitted_predict_scholes(reference, scholes):
     constraints = read(reference / "english/clements_keyser1983_constraints.tsv").constraint
-    fitted = english(reference, constraints).fit(reference / "english/hw2008_onsets.tsv")
+    fitted = english(reference, constraints).fit(
+        reference / "english/hw2008_onsets.tsv", baseline="uniform"
+    )
     penalties = fitted.score(scholes.form).penalty
     tuned = max(correlation(penalties, scholes.rating, t) for t in np.arange(1, 20, 0.1))
     assert round(tuned, 3) == 0.935
