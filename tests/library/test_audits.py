@@ -76,7 +76,7 @@ def test_shona_test_forms_are_good_then_marginal_then_bad(published):
 
 def test_shonas_weights_are_those_that_fit_gives(published):
     grammar = phonodsl.load("shona-harmony")
-    assert grammar.fit("shona", frequency="counts").weights == pytest.approx(
+    assert grammar.fit("shona", frequency="counts", baseline="uniform").weights == pytest.approx(
         grammar.weights, abs=1e-3
     )
 
