@@ -6,6 +6,7 @@ Each name loads its module on first use, so that a command pays only for the lib
 from phonodsl.version import VERSION as __version__
 lazy from phonodsl.analysis.extraction import extract
 lazy from phonodsl.api.diffing import diff
+lazy from phonodsl.api.drafting import init
 lazy from phonodsl.api.estimators import (
     RNNLM,
     SVM,
@@ -60,6 +61,7 @@ __all__ = [
     "extract",
     "grammars",
     "import_grammar",
+    "init",
     "learn",
     "load",
     "load_ipython_extension",

@@ -16,7 +16,7 @@ from phonodsl.version import VERSION
 
 # Each command is the function `command` of the module of its name, listed in order of use.
 COMMANDS = (
-    *("check", "score", "explain", "audit", "classes", "fit", "learn", "train"),
+    *("init", "check", "score", "explain", "audit", "classes", "fit", "learn", "train"),
     *("evaluate", "compare", "diff", "sample", "import", "export", "fmt", "lsp"),
     *("grammars", "data", "run", "replicate"),
 )

@@ -91,6 +91,16 @@ def with_leading_marks(text: str, *, across_spaces: bool = False) -> str:
     return text
 
 
+def accented(letters: str, text: str) -> str:
+    """The characters in the text that are one of these letters with accents.
+
+    >>> accented("ae", "ká ñe")
+    'á'
+    """
+    found = (each for each in set(text) if unicodedata.normalize("NFD", each)[0] in letters)
+    return "".join(sorted(each for each in found if each not in letters))
+
+
 def _has(text: str, characters: str) -> bool:
     return any(character in text for character in characters)
 

@@ -49,18 +49,19 @@ def without_stress_digit(segment: str) -> str:
     return _STRESS_DIGIT.sub("", segment)
 
 
-def _look(symbol: str) -> str:
+def appearance(symbol: str) -> str:
+    """What symbols that look alike have in common."""
     return symbol.translate(_SAME_LOOK)
 
 
 def _sound(symbol: str) -> str:
     """NFKC also makes `pʰ` the same as `ph`."""
-    return unicodedata.normalize("NFKC", _look(symbol).translate(_SAME_SOUND))
+    return unicodedata.normalize("NFKC", appearance(symbol).translate(_SAME_SOUND))
 
 
 # From the closest likeness to the loosest.
 _REDUCTIONS: tuple[Callable[[str], str], ...] = (
-    _look,
+    appearance,
     _sound,
     lambda symbol: _sound(symbol.casefold()),
 )

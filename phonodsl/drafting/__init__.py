@@ -1,0 +1,1 @@
+"""`init`: from a raw word list to a grammar with segments, features and classes."""
