@@ -21,7 +21,8 @@ class Automaton:
     The arcs × constraints table of violations is kept in factors. Trigger `t` gives constraint
     `owners[t]` one violation on the arcs that leave a state in `armed[:, t]` by a symbol in
     `triggers[t]`. An n-gram constraint has a single trigger. `opening` holds each constraint's
-    violations at the opening boundary, which are the same for every word.
+    violations at the opening boundary, which are the same for every word. `barred` marks the arcs
+    that no word takes under any weights, such as a second morpheme boundary in a row.
     """
 
     successor: Ints
@@ -29,13 +30,14 @@ class Automaton:
     triggers: Bools
     owners: Ints
     opening: Floats
+    barred: Bools | None = None
 
     @classmethod
-    def unconstrained(cls, successor: Ints) -> Automaton:
+    def unconstrained(cls, successor: Ints, barred: Bools | None = None) -> Automaton:
         """An automaton that keeps track of something but counts nothing."""
         states, segments = successor.shape
         armed, triggers = np.zeros((states, 0), bool), np.zeros((0, segments + 1), bool)
-        return cls(successor, armed, triggers, np.zeros(0, np.intp), np.zeros(0))
+        return cls(successor, armed, triggers, np.zeros(0, np.intp), np.zeros(0), barred)
 
     @property
     def states(self) -> int:
@@ -45,10 +47,10 @@ class Automaton:
     def arcs(self) -> int:
         return self.successor.size + self.states
 
-    def violations(self, constraint: int) -> Bools:
-        """The arcs that violate one constraint."""
+    def violations(self, constraint: int) -> Ints:
+        """One constraint's violations on each arc. Only one on syllables can have several."""
         own = self.owners == constraint
-        return self.armed[:, own] @ self.triggers[own]
+        return self.armed[:, own].astype(np.int8) @ self.triggers[own].astype(np.int8)
 
     def keeping(self, constraints: Bools) -> Automaton:
         """The same states, counting only some of the constraints."""
@@ -60,6 +62,7 @@ class Automaton:
             self.triggers[own],
             owners,
             self.opening[constraints],
+            self.barred,
         )
 
     def penalties(self, weights: Floats) -> Floats:
@@ -71,6 +74,8 @@ class Automaton:
         penalties = self._weigh(np.where(hard, 0.0, weights))
         if hard.any():
             penalties[self._weigh(hard.astype(float)) > 0] = np.inf
+        if self.barred is not None:
+            penalties[self.barred] = np.inf
         return penalties
 
     def _weigh(self, weights: Floats) -> Floats:
@@ -125,12 +130,15 @@ def product(left: Automaton, right: Automaton, max_arcs: int = MAX_ARCS) -> Auto
     tells those halves apart shows in that half's violations.
     """
     successor, lefts, rights = pair_states(left.successor, right.successor, max_arcs)
+    halves = ((left.barred, lefts), (right.barred, rights))
+    barred = [arcs[states] for arcs, states in halves if arcs is not None]
     return Automaton(
         successor,
         np.hstack([left.armed[lefts], right.armed[rights]]),
         np.vstack([left.triggers, right.triggers]),
         np.concatenate([left.owners, right.owners + len(left.opening)]),
         np.concatenate([left.opening, right.opening]),
+        np.logical_or.reduce(barred) if barred else None,
     )
 
 

@@ -1,0 +1,141 @@
+"""Matching patterns at every place in a corpus at once.
+
+The corpus is laid out as one line of symbols, `# word #` and a gap for each word, and a set of
+places on that line is one Python integer, a bit for each place. Reading a segment from every
+place at once is then an `&` and a shift (Cameron et al. 2014, bitwise regular expression
+matching). Since nothing is determinised, a grammar of any size can be scored.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+import numpy as np
+
+from phonodsl.phonology.arrays import Ints
+from phonodsl.phonology.patterns import Boundary, Chain, Choice, Edge, Pattern, Repeat, Single, Within
+from phonodsl.phonology.specification import Constraint
+
+Place = tuple[int, ...]
+Edges = dict[Edge, int]
+"""The places that come just after an edge of each kind."""
+
+
+@dataclass(frozen=True)
+class _Branch:
+    """Alternative programs, run once or any number of times."""
+
+    options: tuple[Program, ...]
+    repeated: bool
+
+
+Program = tuple[int | Edge | _Branch, ...]
+"""Steps in order. An integer reads one symbol of the set with that number."""
+
+
+def run(program: Program, places: int, sets: list[int], edges: Edges) -> int:
+    """The places reached by matching from any of `places`."""
+    for step in program:
+        if isinstance(step, int):
+            places = (places & sets[step]) << 1
+        elif not isinstance(step, _Branch):
+            places &= edges[step]
+        elif step.repeated:
+            fresh = places
+            while fresh := run(step.options[0], fresh, sets, edges) & ~places:
+                places |= fresh
+        else:
+            places = reduce(or_, [run(option, places, sets, edges) for option in step.options], 0)
+        if not places:
+            break
+    return places
+
+
+def shortest_matches(
+    program: Program, size: int, sets: list[int], edges: Edges
+) -> list[tuple[int, int]]:
+    """On a line of this size, the start and end of the shortest match that ends at each place."""
+    latest = {}
+    for start in range(size):
+        reached = run(program, 1 << start, sets, edges)
+        latest |= {end: start for end in range(start, reached.bit_length()) if reached >> end & 1}
+    return [(latest[end], end) for end in sorted(latest)]
+
+
+class Programs:
+    """Constraints that read the same line. Its symbols are those below `boundary`, `#` and a gap.
+
+    `symbols_of` says which of them a pattern of one segment matches.
+    """
+
+    def __init__(
+        self,
+        constraints: dict[int, Constraint],
+        boundary: int,
+        symbols_of: Callable[[Single], Iterable[int]],
+    ):
+        self.boundary, self.gap = boundary, boundary + 1
+        self._symbols_of = symbols_of
+        self._sets: dict[frozenset[int], int] = {frozenset(range(self.gap)): 0}
+        self._rest_of_word: Program = (_Branch(((0,),), repeated=True),)
+        self.numbers = np.array(list(constraints))
+        self.programs = [self._compile(each.pattern) for each in constraints.values()]
+        self.required = [each.required for each in constraints.values()]
+        self._sets_with: list[list[int]] = [[] for _ in range(self.gap + 1)]
+        for symbols, number in self._sets.items():
+            for symbol in symbols:
+                self._sets_with[symbol].append(number)
+
+    def _compile(self, pattern: Pattern) -> Program:
+        match pattern:
+            case Chain(parts):
+                return tuple(step for part in parts for step in self._compile(part))
+            case Choice(options):
+                return (_Branch(tuple(map(self._compile, options)), repeated=False),)
+            case Repeat(body):
+                return (_Branch((self._compile(body),), repeated=True),)
+            case Within(_, body):
+                return self._compile(body)
+            case Edge():
+                return (pattern,)
+            case Boundary():
+                symbols = frozenset([self.boundary])
+            case _:
+                symbols = frozenset(self._symbols_of(pattern))
+        return (self._sets.setdefault(symbols, len(self._sets)),)
+
+    def lay_out(self, symbols: Ints, words: Ints, size: int) -> tuple[Ints, Ints]:
+        """The line for symbols that belong to these of `size` words, and each place's word."""
+        widths = np.bincount(words, minlength=size) + 3
+        owners = np.arange(size).repeat(widths)
+        line = np.full(len(owners), self.boundary, dtype=np.int16)
+        line[np.arange(1, len(words) + 1) + 3 * words] = symbols
+        line[widths.cumsum() - 1] = self.gap
+        return line, owners
+
+    def read(self, line: Ints) -> tuple[list[int], int]:
+        """The places of each set's symbols, and of the gaps."""
+        present = np.bincount(line).nonzero()[0].astype(line.dtype)
+        rows = np.packbits(line == present[:, None], axis=1, bitorder="little")
+        sets = [0] * len(self._sets)
+        places = 0
+        for symbol, row in zip(present.tolist(), rows, strict=True):
+            places = int.from_bytes(row.tobytes(), "little")
+            for number in self._sets_with[symbol]:
+                sets[number] |= places
+        return sets, places  # The gap is the last symbol, and every word has one.
+
+    def find(self, line: Ints, owners: Ints, edges: Edges) -> tuple[Ints, Ints]:
+        """The owner and the constraint of each violation."""
+        sets, gaps = self.read(line)
+        everywhere, size = (1 << len(line)) - 1, (len(line) + 7) // 8
+        found = []
+        for program, required in zip(self.programs, self.required, strict=True):
+            ends = run(program, everywhere, sets, edges)
+            if required:
+                ends = gaps & ~run(self._rest_of_word, ends, sets, edges)
+            found.append(ends.to_bytes(size, "little"))
+        bits = np.unpackbits(np.frombuffer(b"".join(found), np.uint8), bitorder="little")
+        rows, places = np.divmod(bits.view(bool).nonzero()[0], 8 * size)
+        return owners[places], self.numbers[rows]
