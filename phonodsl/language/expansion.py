@@ -12,7 +12,7 @@ from phonodsl.language.resolver import RELATIONS, Resolver
 from phonodsl.language.syntax import Node
 from phonodsl.language.terms import Binding, Term, Value, chain, choice
 from phonodsl.language.variables import index_key
-from phonodsl.phonology.patterns import Chain, OneOf, Pattern
+from phonodsl.phonology.patterns import Chain, OneOf, Pattern, Single
 
 MAX_BINDINGS = 25_000
 """Ways to give one constraint's variables and indices their values."""
@@ -102,7 +102,7 @@ def _merged(options: list[tuple[Pattern, ...]]) -> list[tuple[Pattern, ...]]:
         groups: dict[tuple[Pattern | None, ...], list[tuple[Pattern, ...]]] = {}
         for parts in options:
             key: list[Pattern | None] = list(parts)
-            if position < len(parts) and isinstance(parts[position], OneOf):
+            if position < len(parts) and isinstance(parts[position], Single):
                 key[position] = None
             groups.setdefault(tuple(key), []).append(parts)
         options = [

@@ -20,7 +20,7 @@ from phonodsl.language.syntax import Node
 from phonodsl.language.terms import Term, chain, choice, combined, combined_set, fixed
 from phonodsl.language.variables import feature_variable, indexed, node_variable, unindexed
 from phonodsl.phonology.inventory import SegmentSet
-from phonodsl.phonology.patterns import Boundary, Chain, OneOf, Repeat
+from phonodsl.phonology.patterns import Boundary, Chain, InRoles, OneOf, Repeat, Single
 
 MAX_DEPTH = 80
 """Brackets and operators inside one another, counting those of the names that a pattern uses."""
@@ -53,7 +53,7 @@ class Resolver:
         """What a `class` or `pattern` line stands for."""
         body = statement.children[-1]
         if statement.kind == "class":
-            return self._once(statement, lambda: fixed(OneOf(self.members(body))))
+            return self._once(statement, lambda: fixed(self.constant(body)))
         return self._once(statement, lambda: self.term(body))
 
     def node(self, statement: Node) -> tuple[str, ...]:
@@ -84,13 +84,21 @@ class Resolver:
         return tuple(dict.fromkeys(name for names in each(find, labels.children) for name in names))
 
     def members(self, node: Node) -> SegmentSet:
-        """A set that is the same everywhere, as in a class, a tier or a scale."""
+        """A set of segments, whatever their roles, as in a scale."""
+        found = self.constant(node)
+        if isinstance(found, InRoles):
+            hint = "a role such as `coda` belongs to a segment's place in a word, not to the segment"
+            raise fault(node, "expected a set of segments with no roles here", hint)
+        return found.members
+
+    def constant(self, node: Node) -> Single:
+        """A set with no variables, as in a class or a tier."""
         term = self.single(node)
         if term.uses:
             use = term.uses[0]
             what = "an index" if use.is_index else "a variable"
             raise fault(use.place, f"{what} can be used only in a constraint or a `pattern`")
-        return term.members({})
+        return term.one({})
 
     def single(self, node: Node) -> Term:
         """A term that matches exactly one segment."""
@@ -209,6 +217,9 @@ class Resolver:
         scope, text = self.scope, name.value
         segment = self.inventory.aliases.get(text, text)
         is_segment = segment in self.inventory.everything
+        if meaning := scope.built_in(name):
+            scope.references.append(Reference("structure", text, name))
+            return fixed(meaning)
         statement = scope.declaration("class", text) or scope.declaration("pattern", text)
         # In `class N = {M, N, NG}`, the second N can only be the segment.
         if statement and name.kind == "NAME" and not (is_segment and statement is scope.statement):
@@ -273,6 +284,8 @@ class Resolver:
         named = self.scope.declaration("class", part.text) or self.scope.declaration(
             "pattern", part.text
         )
+        if self.scope.built_in(part):
+            return False
         return part.kind == "STRING" or (part.kind == "NAME" and not named)
 
     def _rejoined(self, parts: list[Node]) -> list[Node]:

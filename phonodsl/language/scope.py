@@ -12,10 +12,14 @@ from phonodsl.language.mistakes import comment_in, hash_comment
 from phonodsl.language.spelling import RESERVED_IN_PATTERNS, is_name, quote
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.inventory import Inventory, SegmentSet
+from phonodsl.phonology.patterns import ROLES, Domain, Edge, Pattern, in_role
+from phonodsl.phonology.structure import SYLLABLE_EDGE
 from phonodsl.phonology.words import EMPTY_WORD
 
 MAX_WORK = 20_000_000
 """Roughly, how many segments all of a grammar's sets may hold, once variables are spelled out."""
+
+DOMAINS: dict[str, Domain] = {"syllable": "syllable", "morpheme": "morpheme", "root": "root"}
 
 _LONGEST_RUN = 60  # Longer undeclared names are not split.
 
@@ -30,7 +34,8 @@ _REGEX_HABITS = {
 @dataclass(frozen=True)
 class Reference:
     """A use of a name, for an editor. `kind` is that of the statement that declares it, or
-    `segment` or `feature`; a `matrix` has no name. `members` is given for sets of segments.
+    `segment`, `feature` or `structure` (a role or an edge); a `matrix` has no name. `members` is
+    given for sets of segments.
     """
 
     kind: str
@@ -68,6 +73,33 @@ class Scope:
         if kind == "node" and name in self.features:
             raise fault(label, f"`{name}` is already a feature", "give the node another name")
 
+    @cached_property
+    def reserved(self) -> dict[str, Pattern]:
+        """The names that `syllable` and `boundary` lines bring."""
+        inventory = self.inventory
+        names: dict[str, Pattern] = {
+            spelling: Edge.MORPHEME
+            for spelling, code in inventory.codes.items()
+            if code >= len(inventory.everything)
+        }
+        if inventory.syllables:
+            names[SYLLABLE_EDGE] = Edge.SYLLABLE
+            names |= {role: in_role(role, inventory.everything) for role in ROLES}
+        return names
+
+    def built_in(self, name: Node) -> Pattern | None:
+        """The role or edge that this name stands for. A quoted role is a segment.
+
+        A grammar may have its own `heavy` and `light`, and a file that it includes its own `coda`.
+        """
+        meaning = self.reserved.get(name.value) if name.kind in ("NAME", "STRING") else None
+        if meaning is None or isinstance(meaning, Edge):
+            return meaning
+        own = self.declaration("class", name.value) or self.declaration("pattern", name.value)
+        if own and (own.source is name.source or name.value in ("heavy", "light")):
+            return None
+        return meaning if name.kind == "NAME" else None
+
     def declaration(self, kind: str, name: str) -> Node | None:
         return self.declared.get((kind, feature_key(name) if kind == "node" else name))
 
@@ -98,13 +130,15 @@ class Scope:
 
     @cached_property
     def _known(self) -> set[str]:
-        return {*self.inventory.codes, *self.names("class", "pattern")}
+        return {*self.inventory.codes, *self.reserved, *self.names("class", "pattern")}
 
     def split(self, name: Node) -> list[Node]:
         """The name, or else the one run of declared names that spells it, as in `VV` or `V_V`."""
         text = name.text
         if text in self._known:
             return [name]
+        if text == "within" and self.inventory.structured:
+            raise self.unknown(name)
         if text not in self._runs:
             self.spend(
                 name, 100 + min(len(text), _LONGEST_RUN) ** 2 + 10 * len(self.inventory.codes)
@@ -147,13 +181,25 @@ class Scope:
         if lookalike:
             self.report.warn(name, message, lookalike)
         elif len(pieces) > 3 and re.fullmatch("[A-Za-z][a-z_]+", name.text):
-            self.report.warn(name, message, "declare it as a class, or put spaces in it")
+            hint = self._structure_hint(name.text) or "declare it as a class, or put spaces in it"
+            self.report.warn(name, message, hint)
+
+    def _structure_hint(self, text: str) -> str:
+        """For a word that means something only beside `syllable` or `boundary` lines."""
+        syllables, morphemes = "`syllable nucleus = [+syllabic]`", '`boundary morpheme = "+"`'
+        if text == "within" and self.inventory.structured:
+            return "the order is `*PATTERN within syllable on TIER`, or `morpheme`, or `root`"
+        if text in ("within", *DOMAINS) and not self.inventory.structured:
+            return f"`within` needs a line such as {syllables} or {morphemes}"
+        if text in (SYLLABLE_EDGE, *ROLES) and not self.inventory.syllables:
+            return f"to speak of syllables, add a line such as {syllables}"
+        return ""
 
     def unknown(self, name: Node) -> GrammarError:
         """The error for a name that is no segment, class or pattern."""
         if not self.features.complete:
             return GrammarError()
-        if hint := _clause_hint(name.text):
+        if hint := _clause_hint(name.text) or self._structure_hint(name.text):
             return fault(name, f"unknown segment or class `{name.value}`", hint)
         if error := self.misplaced_comment(name.start):
             return error
@@ -169,7 +215,7 @@ class Scope:
         return None if _clause_hint(following) else hash_comment(comment)
 
     def _hint(self, name: Node) -> str:
-        text, segments = name.value, self.inventory.segments
+        text, segments = name.value, self.inventory.ordered(self.inventory.everything)
         if name.kind == "STRING" and text in self._known:
             return "the name of a class takes no quotes"
         if name.kind == "STRING" and len(text.split()) > 1:
@@ -196,7 +242,7 @@ class Scope:
         if "<" in text or ">" in text:
             return "a scale goes from low to high, with a space on each side of `<`"
         return (
-            near_miss(text, self.names("class", "pattern"))
+            near_miss(text, [*self.names("class", "pattern"), *self.reserved])
             or _needs_quotes(text, segments)
             or (lookalike_hint(missing[0], segments) if len(missing) == 1 else "")
             or f"the segments are {listed(segments)}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.inventory import SegmentSet
-from phonodsl.phonology.patterns import Chain, Choice, OneOf, Pattern
+from phonodsl.phonology.patterns import Chain, Choice, InRoles, OneOf, Pattern, Single, in_roles, sets_by_role
 
 Value = str | SegmentSet
 """A feature's variable is `+` or `-`. An index, or a node's variable, is the segments it allows."""
@@ -34,7 +34,7 @@ class Use:
 
 @dataclass(frozen=True)
 class Term:
-    """`build` gives the pattern for a binding; if the term is `single`, that is always a `OneOf`.
+    """`build` gives the pattern for a binding; if the term is `single`, that is always a `Single`.
 
     `size` and `depth` count named patterns in full.
     """
@@ -45,17 +45,20 @@ class Term:
     size: int = 1
     depth: int = 1
 
-    def members(self, binding: Binding) -> SegmentSet:
+    def one(self, binding: Binding) -> Single:
         pattern = self.build(binding)
-        assert isinstance(pattern, OneOf)
-        return pattern.members
+        assert isinstance(pattern, Single)
+        return pattern
+
+    def members(self, binding: Binding) -> SegmentSet:
+        return self.one(binding).members
 
     def uncertain(self) -> Term:
         return replace(self, uses=tuple(replace(use, certain=False) for use in self.uses))
 
 
 def fixed(pattern: Pattern) -> Term:
-    return Term(lambda _: pattern, isinstance(pattern, OneOf))
+    return Term(lambda _: pattern, isinstance(pattern, Single))
 
 
 def combined(
@@ -80,9 +83,15 @@ def combined_set(parts: Sequence[Term], operation: Callable[..., SegmentSet]) ->
     """One segment, from a set operation on `single` terms."""
 
     def join(sets: list[Pattern]) -> Pattern:
-        return OneOf(operation(*(one.members for one in sets if isinstance(one, OneOf))))
+        return _joined([one for one in sets if isinstance(one, Single)], operation)
 
     return combined(parts, join, single=True)
+
+
+def _joined(sets: Sequence[Single], operation: Callable[..., SegmentSet]) -> Single:
+    if any(isinstance(one, InRoles) for one in sets):
+        return in_roles([operation(*own) for own in zip(*map(sets_by_role, sets), strict=True)])
+    return OneOf(operation(*(one.members for one in sets)))
 
 
 def chain(parts: Sequence[Pattern]) -> Pattern:
@@ -99,7 +108,7 @@ def choice(options: Sequence[Pattern]) -> Pattern:
         for option in options
         for one in (option.options if isinstance(option, Choice) else [option])
     ]
-    sets = [option.members for option in flat if isinstance(option, OneOf)]
-    others: list[Pattern] = list(dict.fromkeys(o for o in flat if not isinstance(o, OneOf)))
-    merged = [OneOf(frozenset().union(*sets)), *others] if sets else others
+    sets = [option for option in flat if isinstance(option, Single)]
+    others: list[Pattern] = list(dict.fromkeys(o for o in flat if not isinstance(o, Single)))
+    merged = [_joined(sets, frozenset.union), *others] if sets else others
     return merged[0] if len(merged) == 1 else Choice(tuple(merged))
