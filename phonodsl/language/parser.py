@@ -27,11 +27,13 @@ _CONTENT = frozenset({
 # LALR lookaheads are shared between statements, but outside its own, each of these is a name.
 _RESERVED_IN = {"_USING": "TIER", "_GRAMS": "TIER", "_BELOW": "SCALE"}
 
-STATEMENT_START = re.compile(rf"\s*(?:\*|(?:{'|'.join(KEYWORDS)})\s+[^\s,)}}\]])")
+STATEMENT_START = re.compile(
+    rf"\s*(?:\*|(?:{'|'.join(KEYWORDS)})\s+[^\s,)}}\]]|(?:syllable|boundary)\s+\w+\s*=)"
+)
 _BLANK = re.compile(r"\s*(?://.*)?")
 _END = re.compile(r"\s*(end)\s*(?://.*)?")
 _NAMING = re.compile(r"\s*(class|pattern|tier|scale|node)\s+([^\s=]+)")
-_DECLARING = re.compile(r"\s*(include|features?|inventory|segment|alias)\b")
+_DECLARING = re.compile(r"\s*(include|features?|inventory|segment|alias|syllable|boundary)\b")
 
 
 @cache

@@ -22,6 +22,7 @@ from phonodsl.phonology.unknown import (
 )
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.reporter import note, option, warn
+lazy from phonodsl.phonology.markings import as_written, with_marks_apart, with_plain_marks
 
 MAX_WORD_SEGMENTS = 1_000
 MAX_INFERRED_SEGMENTS = 1_000
@@ -40,6 +41,7 @@ def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Word
 
     Where no word has a space, words are split by the inventory, longest segment first. A word
     with a symbol outside the inventory is an error; `unknown="skip"` leaves it out with a warning.
+    If the inventory has syllables, dots are dropped.
 
     >>> corpus = Corpus(["ts'i", "tsi"], np.ones(2), [1, 2])
     >>> encode(corpus, Inventory(("t", "s", "ts", "ts'", "i"))).forms
@@ -48,6 +50,10 @@ def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Word
     if unknown not in ("error", "skip"):
         raise PhonodslError(f"unknown is 'error' or 'skip', not {unknown!r}.")
     spaced = is_spaced(corpus.forms)
+    if inventory.structured:
+        apart = with_marks_apart(corpus, inventory) if spaced else corpus
+        written = encode(apart, as_written(inventory), unknown)
+        return with_plain_marks(written, inventory, corpus.source)
     if not spaced and not inventory.transcription.alphabet:
         _warn_of_untied_affricates(corpus, inventory)
     forms: list[str] = []

@@ -3,13 +3,26 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from phonodsl.phonology.transcription import Transcription
+
+if TYPE_CHECKING:
+    from phonodsl.phonology.patterns import Pattern
 
 SegmentSet = frozenset[str]
 
 BOUNDARY_FEATURES = ("word_boundary", "wb")
 """What other programs call the feature that marks `#`. Here the boundary is no segment."""
+
+
+@dataclass(frozen=True)
+class Syllables:
+    """What the `syllable` lines say. A syllable is heavy if its rime has a match of `heavy`."""
+
+    nucleus: Pattern
+    onset: Pattern
+    heavy: Pattern
 
 
 @dataclass(frozen=True)
@@ -19,6 +32,10 @@ class Inventory:
     A row is a string with one of `+`, `-` or `0` for each feature. With no features, `values`
     may be left out. `aliases` maps other spellings onto segments, and `transcription` says how
     word lists are written.
+
+    `boundaries` has the symbol between morphemes and, if roots are marked, the one that opens a
+    root. They come last in `segments`, so that they have codes, but are in no class, not even
+    `everything`. `root` is `first` or `last`: the morpheme that is the root of an unmarked word.
 
     >>> inventory = Inventory(("p", "b", "a"), ("syllabic", "voice"), ("--", "-+", "+0"))
     >>> inventory.ordered(inventory.having("syllabic", "-"))
@@ -30,6 +47,18 @@ class Inventory:
     values: tuple[str, ...] = ()
     aliases: Mapping[str, str] = field(default_factory=dict, hash=False)
     transcription: Transcription = field(default=Transcription(), kw_only=True)
+    syllables: Syllables | None = field(default=None, kw_only=True)
+    boundaries: tuple[str, ...] = field(default=(), kw_only=True)
+    root: str | None = field(default=None, kw_only=True)
+
+    @property
+    def structured(self) -> bool:
+        """Whether its words have syllables or morphemes."""
+        return bool(self.syllables or self.boundaries)
+
+    @property
+    def root_mark(self) -> str | None:
+        return self.boundaries[1] if len(self.boundaries) > 1 else None
 
     @cached_property
     def codes(self) -> dict[str, int]:
@@ -39,11 +68,12 @@ class Inventory:
 
     @cached_property
     def everything(self) -> SegmentSet:
-        return frozenset(self.segments)
+        return frozenset(self.segments).difference(self.boundaries)
 
     @cached_property
     def _members(self) -> dict[tuple[str, str], SegmentSet]:
         rows = list(zip(self.segments, self.values, strict=bool(self.features)))
+        rows = rows[: len(self.everything)]
         return {
             (feature, value): frozenset(segment for segment, row in rows if row[column] == value)
             for column, feature in enumerate(self.features)
