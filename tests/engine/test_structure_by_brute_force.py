@@ -120,6 +120,7 @@ def written_words(longest, root):
     return [string for string in strings if not string or re.fullmatch(shape, string)]
 
 
+@pytest.mark.filterwarnings("ignore::phonodsl.PhonodslWarning")
 @pytest.mark.parametrize("seed", range(36))
 def test_random_grammar(seed):
     chance = random.Random(seed)
