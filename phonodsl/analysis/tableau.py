@@ -13,6 +13,7 @@ from phonodsl.engine.threshold import Threshold
 from phonodsl.language.diagnostics import display_width
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.specification import HARD, Constraint
+from phonodsl.phonology.structure import syllabified
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import EMPTY_WORD, Words
 lazy from phonodsl.analysis.tableau_page import tableau_page
@@ -28,7 +29,7 @@ class Tableau:
 
     `counts` is words × constraints, and `places[word][constraint]` has a `Place` for each of those
     violations. In the categorical reading `weights` and `penalties` are None. A hard constraint's
-    weight is infinite.
+    weight is infinite. `syllables` has the forms with their dots, if the grammar has syllables.
     """
 
     forms: tuple[str, ...]
@@ -39,6 +40,7 @@ class Tableau:
     places: tuple[tuple[tuple[Place, ...], ...], ...]
     penalties: Floats | None
     accepted: Bools
+    syllables: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -50,7 +52,7 @@ class Tableau:
         threshold: Threshold,
     ) -> Self:
         spans = zip(words.starts, words.starts + words.lengths, strict=True)
-        counts = matcher.counts(words)
+        inventory, counts = matcher.inventory, matcher.counts(words)
         if weights is None:
             penalties, accepted = None, np.count_nonzero(counts, axis=1) == 0
         else:
@@ -65,11 +67,17 @@ class Tableau:
             tuple(tuple(map(tuple, matcher.places(words.codes[a:b]))) for a, b in spans),
             penalties,
             accepted,
+            tuple(syllabified(inventory, words)) if inventory.syllables else (),
         )
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        """The forms as a reader sees them."""
+        return self.syllables or self.forms
 
     def symbols(self, word: int) -> list[str]:
         """`# word #` as a list, which is what a `Place` points into."""
-        form = self.forms[word]
+        form = self.shown[word]
         return ["#", *([] if form == EMPTY_WORD else form.split(" ")), "#"]
 
     def table(self, *, brief: bool = False) -> Table:
@@ -83,9 +91,10 @@ class Tableau:
         verdict["accepted"] = self.accepted
         if not brief:
             verdict["places"] = ["; ".join(self._bracketed(n)) for n in range(len(self.forms))]
-        counts = count_columns(self.names, self.counts, verdict)
+        parsed: Table = {"syllables": self.syllables} if self.syllables else {}
+        counts = count_columns(self.names, self.counts, verdict | parsed)
         shown = {name: column for name, column in counts.items() if not brief or any(column)}
-        return {"form": self.forms, **shown, **verdict}
+        return {"form": self.forms, **parsed, **shown, **verdict}
 
     def to_frame(self) -> pd.DataFrame:
         return to_frame(self.table())

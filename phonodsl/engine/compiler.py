@@ -91,8 +91,8 @@ def _compile_structured(inventory: Inventory, constraint: Constraint) -> Automat
     except UnsettledError:
         raise UnsettledError(
             f"How often a word violates {constraint.name} can hang on a segment any distance "
-            "ahead, because of a star in the `syllable` lines, so no automaton can count it. "
-            "Give the star a bound: for up to three consonants, write `C (C) (C)`."
+            "ahead, so no automaton can count it. In the `syllable` lines, give any star a bound: "
+            "for up to three consonants, write `C (C) (C)`."
         ) from None
     if tables is None:
         raise _too_large(constraint)

@@ -32,7 +32,7 @@ class Matcher:
             else:
                 seen = tuple(tier.seen_as(role) if tier else inventory.everything for role in Role)
                 by_view.setdefault((seen, constraint.domain), {})[number] = constraint
-        self._inventory = inventory
+        self.inventory = inventory
         self._tiers = [TierMatcher(inventory, *each) for each in by_tier.items()]
         self._views = [StructureMatcher(inventory, *view, own) for view, own in by_view.items()]
         self._block = _BLOCK_BITS // max(self._size, len(inventory.segments), 1)
@@ -50,7 +50,7 @@ class Matcher:
             for tier in self._tiers:
                 yield stretch, *tier.find(codes, lengths)
             if self._views:
-                structure = Structure.of(self._inventory, codes, lengths)
+                structure = Structure.of(self.inventory, codes, lengths)
                 for view in self._views:
                     yield stretch, *view.find(structure)
             start = end
@@ -85,7 +85,7 @@ class Matcher:
         positions count the dots between them.
         """
         found: list[list[tuple[int, ...]]] = [[] for _ in range(self._size)]
-        structure = Structure.of(self._inventory, word, np.array([len(word)]))
+        structure = Structure.of(self.inventory, word, np.array([len(word)]))
         shown = structure.places + structure.breaks.cumsum() + 1
         for tier in self._tiers:
             for number, places in tier.places(structure.codes[:-1], shown):

@@ -10,7 +10,7 @@ from phonodsl.exchange.projections import DEFAULT_TIER
 from phonodsl.language.spelling import spell_number
 from phonodsl.language.syntax import Source
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.patterns import Chain, Choice, OneOf, Pattern, Repeat
+from phonodsl.phonology.patterns import Chain, Choice, Edge, InRoles, OneOf, Pattern, Repeat, Role, Within
 from phonodsl.phonology.specification import Constraint, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
@@ -68,7 +68,9 @@ def grammar_json(spec: Specification) -> str:
         "segments": {
             segment: dict(zip(inventory.features, row, strict=True))
             for segment, row in zip(inventory.segments, rows, strict=True)
+            if segment in inventory.everything
         },
+        **_structure(inventory),
         "aliases": dict(inventory.aliases),
         "classes": {name: ordered(members) for name, members in spec.classes.items()},
         "nodes": dict(spec.nodes),
@@ -76,6 +78,7 @@ def grammar_json(spec: Specification) -> str:
         "patterns": dict(spec.patterns),
         "tiers": {
             tier.name: {"segments": ordered(tier.members), "using": tier.using, "grams": tier.grams}
+            | (_pattern(tier.roles, inventory) if tier.roles else {})
             for tier in spec.tiers
         },
         "constraints": [_constraint(constraint, inventory) for constraint in spec.constraints],
@@ -84,6 +87,20 @@ def grammar_json(spec: Specification) -> str:
         "fitted": {key: _finite(value) for key, value in spec.fitted.items()},
     }
     return _laid_out(data) + "\n"
+
+
+def _structure(inventory: Inventory) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if inventory.syllables:
+        parts = vars(inventory.syllables).items()
+        found["syllable"] = {name: _pattern(pattern, inventory) for name, pattern in parts}
+    if inventory.boundaries:
+        found["boundary"] = {
+            "morpheme": inventory.boundaries[0],
+            "root": inventory.root,
+            "root_mark": inventory.root_mark,
+        }
+    return found
 
 
 def _finite(value: str | float) -> str | float:
@@ -113,6 +130,12 @@ def _pattern(pattern: Pattern, inventory: Inventory) -> dict[str, Any]:
             return {"choice": [_pattern(option, inventory) for option in options]}
         case Repeat(body):
             return {"repeat": _pattern(body, inventory)}
+        case InRoles(by_role):
+            return {"roles": {role.name.lower(): inventory.ordered(by_role[role]) for role in Role}}
+        case Within(domain, body):
+            return {"within": domain, "pattern": _pattern(body, inventory)}
+        case Edge():
+            return {"edge": pattern.value}
     return {"boundary": True}
 
 

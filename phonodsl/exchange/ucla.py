@@ -43,7 +43,7 @@ def ucla_files(spec: Specification) -> dict[str, str]:
         lines += [f"*{''.join(gram)}\t(tier={projection}){weight}\n" for gram in grams]
     projections = []
     for tier in spec.tiers:
-        if bundle := shortest_bundle(inventory, tier.members):
+        if not tier.roles and (bundle := shortest_bundle(inventory, tier.members)):
             projections.append(_projection(tier, bundle, used[tier], key))
         else:
             users = listed(each.name for each in spec.constraints if each.tier == tier)
@@ -80,6 +80,12 @@ def ucla_words(spec: Specification, words: Words) -> str:
 
 def _check_features(spec: Specification) -> None:
     inventory = spec.inventory
+    if inventory.boundaries:
+        raise PhonodslError(
+            f"The UCLA learner would take {listed(inventory.boundaries)} for a segment, since it "
+            f"has no morpheme boundaries. {option('to', 'att')} and {option('to', 'otsoft')} can "
+            "express this grammar."
+        )
     if not inventory.features:
         needy = listed(constraint.name for constraint in spec.constraints) or "its segments"
         raise PhonodslError(
@@ -90,6 +96,8 @@ def _check_features(spec: Specification) -> None:
 
 def _grams(constraint: Constraint, inventory: Inventory) -> list[list[str]]:
     """One sequence of matrices or, where an edge may be a boundary or a segment, one for each."""
+    if not constraint.segmental:
+        raise _Inexpressible("it speaks of syllables or morphemes")
     if constraint.required:
         raise _Inexpressible("it is a `require` constraint")
     if constraint.hard:

@@ -17,6 +17,7 @@ from phonodsl.language.diagnostics import (
 from phonodsl.language.expansion import expand
 from phonodsl.language.resolver import Resolver
 from phonodsl.language.spelling import spell_tokens
+from phonodsl.language.structure import split_domain
 from phonodsl.language.syntax import Node
 from phonodsl.language.terms import Term, chain, combined, combined_set
 from phonodsl.phonology.inventory import SegmentSet
@@ -26,7 +27,9 @@ from phonodsl.phonology.patterns import (
     Choice,
     OneOf,
     Pattern,
-    Repeat,
+    Single,
+    Within,
+    leaves,
     matches_empty,
 )
 from phonodsl.phonology.specification import HARD, Constraint, Tier, WeightPrior
@@ -70,7 +73,8 @@ def read_constraint(resolver: Resolver, line: Node, tiers: dict[str, Tier]) -> C
     pattern: Pattern = Chain(())
     tier = weight = None
     with found.recording():
-        term = _rule(resolver, body) if body.kind == "rule" else resolver.term(body.children[0])
+        bare, domain = split_domain(resolver.scope, body)
+        term = _rule(resolver, bare) if body.kind == "rule" else resolver.term(bare.children[0])
         pattern = expand(resolver, term, where, body)
         _check_variables(term, resolver.scope.report)
         if matches_empty(pattern):
@@ -78,6 +82,8 @@ def read_constraint(resolver: Resolver, line: Node, tiers: dict[str, Tier]) -> C
             raise fault(
                 body, "this pattern can match the empty string, which is in every word", hint
             )
+        if domain:
+            pattern = Within(domain, pattern)
     with found.recording():
         if on:
             resolver.scope.require("tier", on.children[0])
@@ -189,19 +195,20 @@ def _check_variables(term: Term, report: Report) -> None:
 
 def _check_meaning(resolver: Resolver, constraint: Constraint, body: Node) -> None:
     warn, pattern = resolver.scope.report.warn, constraint.pattern
-    leaves = list(_leaves(pattern))
+    pattern = pattern.body if isinstance(pattern, Within) else pattern
+    parts = list(leaves(pattern))
     if tier := constraint.tier:
-        named = frozenset().union(*{leaf.members for leaf in leaves if isinstance(leaf, OneOf)})
+        named = frozenset().union(*{leaf.members for leaf in parts if isinstance(leaf, Single)})
         blocked = _possible(pattern, named) and not _possible(pattern, tier.members)
         if blocked or (named and named.isdisjoint(tier.members)):
-            sets = (leaf.members for leaf in leaves if isinstance(leaf, OneOf))
+            sets = (leaf.members for leaf in parts if isinstance(leaf, Single))
             missing = frozenset().union(*(s for s in sets if s.isdisjoint(tier.members)))
             names = listed(resolver.inventory.ordered(missing), "or")
             warn(
                 body, f"the tier `{tier.name}` has no {names}", "add to the tier what it should see"
             )
     if constraint.required:
-        if Boundary() not in leaves and not isinstance(pattern, OneOf):
+        if Boundary() not in parts and not isinstance(pattern, Single):
             hint = "for the shape of the whole word, put `#` at both ends"
             warn(body, "with no `#`, a match anywhere in the word satisfies this template", hint)
         return
@@ -213,17 +220,6 @@ def _check_meaning(resolver: Resolver, constraint: Constraint, body: Node) -> No
         if "FOCUS" in kinds and "GAP" in kinds[kinds.index("FOCUS") :]:
             hint = "violations are counted where a match ends, so two targets can share one"
             warn(body, "this counts the segments after `...`, not the targets", hint)
-
-
-def _leaves(pattern: Pattern) -> Iterator[Pattern]:
-    match pattern:
-        case Chain(parts) | Choice(parts):
-            for part in parts:
-                yield from _leaves(part)
-        case Repeat(body):
-            yield from _leaves(body)
-        case _:
-            yield pattern
 
 
 def _possible(pattern: Pattern, segments: SegmentSet) -> bool:

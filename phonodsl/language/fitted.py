@@ -12,8 +12,8 @@ from phonodsl.language.spelling import quote, spell_number
 from phonodsl.language.syntax import FIT_STATEMENTS, Document, Node
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
 from phonodsl.phonology.inventory import Inventory, SegmentSet
-from phonodsl.phonology.patterns import Chain, Choice, OneOf, Pattern, Repeat
-from phonodsl.phonology.specification import Constraint, Specification
+from phonodsl.phonology.patterns import Chain, Choice, Edge, InRoles, OneOf, Pattern, Repeat, Within
+from phonodsl.phonology.specification import Constraint, Specification, Tier
 
 FINGERPRINT = "fingerprint"
 ESTIMATES = ("log_z", "mean_penalty")
@@ -51,7 +51,7 @@ def fit_lines(spec: Specification) -> list[str]:
         plain = re.fullmatch(r'(?:(?!//)[^\s,:"#])+', segment)
         return f"{segment if plain else quote(segment)}: {spell_number(spec.baseline[segment])}"
 
-    settings = {**spec.fitted, FINGERPRINT: fingerprint(spec.constraints, spec.baseline)}
+    settings = {**spec.fitted, FINGERPRINT: fingerprint(spec.constraints, spec.baseline, spec.inventory)}
     values = (
         f"{key} {quote(value) if isinstance(value, str) else spell_number(value)}"
         for key, value in settings.items()
@@ -131,12 +131,12 @@ def _read_settings(line: Node) -> dict[str, str | float]:
 
 def is_stale(spec: Specification) -> bool:
     if FINGERPRINT in spec.fitted:
-        return spec.fitted[FINGERPRINT] != fingerprint(spec.constraints, spec.baseline)
+        return spec.fitted[FINGERPRINT] != fingerprint(spec.constraints, spec.baseline, spec.inventory)
     return any(constraint.weight is None for constraint in spec.constraints)
 
 
 def fingerprint(
-    constraints: Iterable[Constraint], baseline: Mapping[str, float] = frozendict()
+    constraints: Iterable[Constraint], baseline: Mapping[str, float] = frozendict(), inventory: Inventory | None = None
 ) -> str:
     """A digest of what the constraints match and weigh, whatever their names, spelling or order."""
 
@@ -154,14 +154,28 @@ def fingerprint(
                 return f"{{{' '.join(sorted(map(of_pattern, options)))}}}"
             case Repeat(body):
                 return f"{of_pattern(body)}*"
+            case InRoles(by_role):
+                return f"[{' '.join(map(of_set, by_role))}]"
+            case Within(domain, body):
+                return f"{of_pattern(body)} within {domain}"
+            case Edge():
+                return pattern.value
         return "#"
 
+    def of_tier(tier: Tier) -> str:
+        return of_pattern(tier.roles or OneOf(tier.members))
+
+    structure = []
+    if inventory and (parts := inventory.syllables):
+        structure.append(of_pattern(Chain((parts.nucleus, parts.onset, parts.heavy))))
+    if inventory and inventory.boundaries:
+        structure.append(f"{inventory.boundaries} {inventory.root}")
     lines = (
-        f"{of_pattern(c.pattern)} {c.tier and of_set(c.tier.members)} {c.required} {c.weight!r}"
+        f"{of_pattern(c.pattern)} {c.tier and of_tier(c.tier)} {c.required} {c.weight!r}"
         for c in constraints
     )
     terms = (f"{segment}: {term!r}" for segment, term in baseline.items())
-    return _digest("\n".join(sorted([*lines, *terms])))
+    return _digest("\n".join(sorted([*lines, *terms, *structure])))
 
 
 def _digest(text: str) -> str:

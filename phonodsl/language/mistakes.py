@@ -68,6 +68,8 @@ _EXAMPLES = {
     "ACCEPT": 'accept "b l ɪ k"',
     "REJECT": 'reject "b n ɪ k"',
     "PREFER": 'prefer "b l ɪ k" > "b n ɪ k"',
+    "_SYLLABLE": "syllable onset = {C, stop liquid}",
+    "_MORPHEMES": 'boundary morpheme = "+"',
     "LENGTHS": "lengths 1: 24510, 2: 6708",
     "BASELINE": "baseline p: 0.8, t: 0, a: 0.25",
     "ESTIMATED": "estimated log_z 1: 2.3, 2: 4.1",
@@ -130,7 +132,10 @@ def _no_statement(first: Node) -> GrammarError:
     if first.text in ("on", "where", "weight", "hard", "prior", "allow"):
         message = f"`{first.text}` cannot start a statement"
         return fault(first, message, "put it on the same line as its constraint")
-    hint = near_miss(first.text, KEYWORDS) or (
+    if start := {"syllable": "_SYLLABLE", "boundary": "_MORPHEMES"}.get(first.text):
+        message = f"expected a name and `=` after `{first.text}`"
+        return fault(first, message, f"for example, `{_EXAMPLES[start]}`")
+    hint = near_miss(first.text, (*KEYWORDS, "syllable", "boundary")) or (
         "a constraint is `*PATTERN`, `A -> B / L _ R` or `require PATTERN`, "
         "with `constraint NAME:` before it to name it"
     )

@@ -10,7 +10,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from phonodsl.language.diagnostics import MAX_ERRORS, GrammarError, fault, past_limit
 from phonodsl.language.mistakes import syntax_error, unclosed
-from phonodsl.language.syntax import KEYWORDS, Document, Node, Source
+from phonodsl.language.syntax import KEYWORDS, RESERVED_BEFORE, Document, Node, Source
 from phonodsl.phonology.specification import Diagnostic
 
 MAX_CHARACTERS = 2_000_000
@@ -141,6 +141,9 @@ class _Lines:
                     if (home := _RESERVED_IN.get(token.type)) and tokens[0].kind != home:
                         token.type = "NAME"
                     column = token.end_pos
+                    ahead = RESERVED_BEFORE.get(token.type.lower())
+                    if ahead and not re.match(ahead, self.lines[self.number][column:]):
+                        token.type = "NAME"
                     node = self.node(token.type, token.start_pos, column)
                     parser.feed_token(token)
                     token.value = node

@@ -17,13 +17,16 @@ from phonodsl.language.parser import parse_document, parse_fragment
 from phonodsl.language.resolver import Resolver
 from phonodsl.language.scope import Reference, Scope
 from phonodsl.language.spelling import spell_tokens
+from phonodsl.language.structure import with_structure, with_syllables
 from phonodsl.language.syntax import Document, Node, Source
 from phonodsl.language.terms import fixed
 from phonodsl.phonology.encoding import split_form
 from phonodsl.phonology.inventory import Inventory, SegmentSet
-from phonodsl.phonology.patterns import OneOf
+from phonodsl.phonology.patterns import InRoles, OneOf
 from phonodsl.phonology.specification import Constraint, Diagnostic, Example, Specification, Tier
 from phonodsl.phonology.words import EMPTY_WORD
+from phonodsl.reporter import report_to
+lazy from phonodsl.phonology.markings import as_written
 
 _NAMING = ("class", "pattern", "node", "scale", "tier")
 
@@ -138,7 +141,8 @@ def _resolve(reading: Reading, report: Report) -> None:
     complete = all(statement.kind in _NAMING for statement in includes.unfinished)
     builder = InventoryBuilder(includes.declarations, report, complete)
     inventory = builder.build(document.source.version)
-    if not inventory.segments:
+    inventory = with_structure(inventory, includes.declarations, report)
+    if not inventory.everything:
         builder.features.complete = False
         if not report.errors:
             hint = "start with `inventory p t k a i u` or a `features` table"
@@ -157,6 +161,7 @@ def _resolve(reading: Reading, report: Report) -> None:
     if not report.errors:
         _check_distinct(inventory, builder.places, report)
     resolver = Resolver(scope)
+    inventory = with_syllables(resolver, includes.declarations)
     reading.specification = replace(reading.specification, inventory=inventory)
     reading.specification = _with_names(reading.specification, resolver)
     reading.specification = _with_constraints(reading.specification, document, resolver)
@@ -168,7 +173,8 @@ def _resolve(reading: Reading, report: Report) -> None:
 def _check_distinct(inventory: Inventory, places: dict[str, Node], report: Report) -> None:
     alike: dict[str, list[str]] = {}
     for segment, row in zip(inventory.segments, inventory.values, strict=False):
-        alike.setdefault(row, []).append(segment)
+        if segment in inventory.everything:
+            alike.setdefault(row, []).append(segment)
     for segments in alike.values():
         if len(segments) > 1:
             hint = "add a feature for the contrast, or an `alias` line if they are one segment"
@@ -183,7 +189,12 @@ def _with_names(specification: Specification, resolver: Resolver) -> Specificati
         members = None
         with report.recording():
             if line.kind == "class":
-                members = classes[label.value] = resolver.definition(line).members({})
+                meaning = resolver.definition(line).one({})
+                members = meaning.members
+                if isinstance(meaning, InRoles):  # It is more than a set of segments.
+                    patterns[label.value] = spell_tokens(line.tokens[3:])
+                else:
+                    classes[label.value] = members
             elif line.kind == "pattern":
                 resolver.definition(line)
                 patterns[label.value] = spell_tokens(line.tokens[3:])
@@ -210,14 +221,15 @@ def _with_names(specification: Specification, resolver: Resolver) -> Specificati
 def _tier(resolver: Resolver, line: Node) -> Tier:
     resolver.scope.statement = line
     using, grams = line.find("features"), line.find("grams")
-    members = resolver.members(line.children[1])
+    seen = resolver.constant(line.children[1])
     if grams and not re.fullmatch("[1-9][0-9]?", grams.children[0].text):
         raise fault(grams.children[0], "expected a number of positions, such as `grams 3`")
     return Tier(
         line.children[0].value,
-        members,
+        seen.members,
         resolver.feature_list(using) if using else None,
         int(grams.children[0].text) if grams else None,
+        seen if isinstance(seen, InRoles) else None,
     )
 
 
@@ -241,7 +253,7 @@ def _with_records(specification: Specification, document: Document, scope: Scope
     for line in document.of("example") if scope.features.complete else ():
         keyword, *words = line.children
         with report.recording():
-            forms = each(lambda word: _form(word, scope.inventory), words)
+            forms = each(lambda word: _form(word, specification.inventory), words)
             examples.append(Example(keyword.text, tuple(forms), line.span))  # type: ignore[arg-type]
     specification = replace(specification, metadata=tuple(metadata), examples=tuple(examples))
     return with_fit_lines(specification, document, report)
@@ -249,9 +261,11 @@ def _with_records(specification: Specification, document: Document, scope: Scope
 
 def _form(word: Node, inventory: Inventory) -> str:
     try:
-        return " ".join(split_form(word.value, inventory)) or EMPTY_WORD
+        with report_to(note=lambda message: None):
+            return " ".join(split_form(word.value, inventory)) or EMPTY_WORD
     except PhonodslError as error:
         problem = str(error)
+    inventory = as_written(inventory)
     symbols = word.value.split()
     if len(symbols) == 1:
         symbols = [letter for letter in symbols[0] if letter not in "".join(inventory.codes)]

@@ -71,11 +71,16 @@ def with_syllables(resolver: Resolver, declarations: Sequence[Node]) -> Inventor
     if not lines:
         return inventory
     first = next(iter(lines.values()))[0]
+    for name in ("onset", "nucleus", "coda"):
+        own = resolver.scope.declaration("class", name) or resolver.scope.declaration("pattern", name)
+        if own and own.source is first.source:
+            message = f"`{name}` is built in where a grammar has `syllable` lines"
+            report.errors += fault(own.children[0], message, "choose another name").diagnostics
     patterns = {"onset": OneOf(inventory.everything), "heavy": _long_or_branching(inventory)}
     found: dict[str, Pattern] = {"nucleus": Choice(()), **patterns}
-    for part, own in lines.items():
+    for part, its_lines in lines.items():
         with report.recording():
-            found[part] = choice([_part(resolver, line) for line in own])
+            found[part] = choice([_part(resolver, line) for line in its_lines])
     inventory = replace(inventory, syllables=Syllables(**found))
     with report.recording():
         if "nucleus" not in lines and not report.errors:

@@ -14,7 +14,7 @@ INVENTORY_STATEMENTS = ("table", "table_file", "chart", "inventory", "feature", 
 DECLARATIONS = (
     *INVENTORY_STATEMENTS,
     *("include", "alias", "feature_alias", "node", "scale", "class", "pattern", "tier"),
-    "transcription",
+    *("transcription", "syllable", "boundary"),
 )
 FIT_STATEMENTS = ("lengths", "baseline", "estimated", "fitted")
 KEYWORDS = (

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from phonodsl.phonology.inventory import Inventory, SegmentSet
-from phonodsl.phonology.patterns import Pattern
+from phonodsl.phonology.patterns import Domain, Edge, InRoles, Pattern, Role, Within, leaves
 
 HARD = math.inf
 """The weight of a `hard` constraint."""
@@ -35,12 +36,19 @@ class Diagnostic:
 
 @dataclass(frozen=True)
 class Tier:
-    """A projection. `using` (feature names) and `grams` limit only the learner."""
+    """A projection. `using` (feature names) and `grams` limit only the learner.
+
+    With `roles`, it sees its members only in some places in a syllable.
+    """
 
     name: str
     members: SegmentSet
     using: tuple[str, ...] | None = None
     grams: int | None = None
+    roles: InRoles | None = None
+
+    def seen_as(self, role: Role) -> SegmentSet:
+        return self.roles.by_role[role] if self.roles else self.members
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,18 @@ class Constraint:
     @property
     def hard(self) -> bool:
         return self.weight == HARD
+
+    @property
+    def domain(self) -> Domain | None:
+        """What its `within` clause names."""
+        return self.pattern.domain if isinstance(self.pattern, Within) else None
+
+    @cached_property
+    def segmental(self) -> bool:
+        """Whether it speaks of segments and `#` alone, and not of syllables or morphemes."""
+        if self.domain or (self.tier and self.tier.roles):
+            return False
+        return not any(isinstance(leaf, InRoles | Edge) for leaf in leaves(self.pattern))
 
 
 @dataclass(frozen=True)
