@@ -33,7 +33,7 @@ def _grid(tableau: Tableau, labels: list[Cell], violated: list[int]) -> Block:
     """Counts under weights, as in Harmonic Grammar, or else a star for each violation."""
     header = ["", *(labels[constraint] for constraint in violated)]
     align = "l" + "c" * len(violated)
-    counts = zip(tableau.forms, tableau.counts[:, violated].tolist(), strict=True)
+    counts = zip(tableau.shown, tableau.counts[:, violated].tolist(), strict=True)
     if tableau.weights is None or tableau.penalties is None:
         rows = [
             [form, *("*" * count for count in row), "yes" if accepted else "no"]

@@ -48,7 +48,7 @@ def _check(source: str) -> list[str]:
     passed = sum(example.span not in unmet for example in examples)
     facts = [
         "failed" if "error" in severities else "ok",
-        _counted(len(grammar.inventory.segments), "segment"),
+        _counted(len(grammar.inventory.everything), "segment"),
         _counted(len(grammar.constraints), "constraint"),
         *[f"{passed} of {_counted(len(examples), 'example')} passed"] * bool(examples),
         *(_counted(severities.count(each), each) for each in sorted(set(severities))),

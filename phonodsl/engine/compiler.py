@@ -6,12 +6,12 @@ import numpy as np
 
 from phonodsl.engine.automaton import MAX_ARCS, Automaton, product_of
 from phonodsl.engine.structure_compiler import UnsettledError, structured_tables, well_marked
+from phonodsl.errors import LimitError
 from phonodsl.phonology.arrays import Ints
+from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.partition import firsts, minimised, numbered_rows
 from phonodsl.phonology.patterns import matches_empty
 from phonodsl.phonology.positions import Positions
-from phonodsl.errors import LimitError
-from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import Constraint
 
 MAX_CONSTRAINT_STATES = 30_000

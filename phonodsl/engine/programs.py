@@ -14,7 +14,16 @@ from operator import or_
 import numpy as np
 
 from phonodsl.phonology.arrays import Ints
-from phonodsl.phonology.patterns import Boundary, Chain, Choice, Edge, Pattern, Repeat, Single, Within
+from phonodsl.phonology.patterns import (
+    Boundary,
+    Chain,
+    Choice,
+    Edge,
+    Pattern,
+    Repeat,
+    Single,
+    Within,
+)
 from phonodsl.phonology.specification import Constraint
 
 Place = tuple[int, ...]
@@ -56,7 +65,7 @@ def shortest_matches(
     program: Program, size: int, sets: list[int], edges: Edges
 ) -> list[tuple[int, int]]:
     """On a line of this size, the start and end of the shortest match that ends at each place."""
-    latest = {}
+    latest: dict[int, int] = {}
     for start in range(size):
         reached = run(program, 1 << start, sets, edges)
         latest |= {end: start for end in range(start, reached.bit_length()) if reached >> end & 1}

@@ -53,10 +53,7 @@ class StretchReader:
         edges = self._syllable_edge if starts or not at.started else 0
         if parted:
             edges |= self._morpheme_edge
-        if self._root_mark is None:
-            is_root = not at.started
-        else:
-            is_root = at.boundary == self._root_mark
+        is_root = not at.started if self._root_mark is None else at.boundary == self._root_mark
         at = at._replace(edges=at.edges | edges, boundary=None)
         count = 0
         if not at.started or (starts if self._domain == "syllable" else self._domain and parted):

@@ -17,7 +17,7 @@ from phonodsl.phonology.structure import END, Structure
 
 
 class _Line(NamedTuple):
-    """`slots` has each place's slot in the structure; a `#` has the one just outside its stretch."""
+    """`slots` has each place's slot. A `#` has the one just outside its stretch."""
 
     symbols: Ints
     words: Ints
@@ -61,7 +61,9 @@ class StructureMatcher:
         for kind, marked in structure.edges.items():
             # A tier sees any edge between two of its segments.
             passed = np.diff(np.append(0, marked.cumsum())[slots + 1], prepend=0) > 0
-            edges[kind] = int.from_bytes(np.packbits(passed & ~openings, bitorder="little"), "little")
+            edges[kind] = int.from_bytes(
+                np.packbits(passed & ~openings, bitorder="little"), "little"
+            )
         return _Line(line, structure.words[begins][owners], slots, edges)
 
     def find(self, structure: Structure) -> tuple[Ints, Ints]:
@@ -95,7 +97,7 @@ class StructureMatcher:
             return tuple(sorted(covered))
 
         for number, program, required in zip(
-            programs.numbers, programs.programs, programs.required, strict=True
+            programs.numbers.tolist(), programs.programs, programs.required, strict=True
         ):
             matches = shortest_matches(program, len(positions), sets, line.edges)
             if required:

@@ -33,7 +33,7 @@ class TierMatcher:
         sets, _ = programs.read(self._lay_out(word, np.array([len(word)]))[0])
         seen = (0, *shown[np.append(self._visible[word], True)].tolist())
         for number, program, required in zip(
-            programs.numbers, programs.programs, programs.required, strict=True
+            programs.numbers.tolist(), programs.programs, programs.required, strict=True
         ):
             matches = shortest_matches(program, len(seen), sets, {})
             if required:

@@ -10,7 +10,17 @@ from phonodsl.exchange.projections import DEFAULT_TIER
 from phonodsl.language.spelling import spell_number
 from phonodsl.language.syntax import Source
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.patterns import Chain, Choice, Edge, InRoles, OneOf, Pattern, Repeat, Role, Within
+from phonodsl.phonology.patterns import (
+    Chain,
+    Choice,
+    Edge,
+    InRoles,
+    OneOf,
+    Pattern,
+    Repeat,
+    Role,
+    Within,
+)
 from phonodsl.phonology.specification import Constraint, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words

@@ -51,7 +51,10 @@ def fit_lines(spec: Specification) -> list[str]:
         plain = re.fullmatch(r'(?:(?!//)[^\s,:"#])+', segment)
         return f"{segment if plain else quote(segment)}: {spell_number(spec.baseline[segment])}"
 
-    settings = {**spec.fitted, FINGERPRINT: fingerprint(spec.constraints, spec.baseline, spec.inventory)}
+    settings = {
+        **spec.fitted,
+        FINGERPRINT: fingerprint(spec.constraints, spec.baseline, spec.inventory),
+    }
     values = (
         f"{key} {quote(value) if isinstance(value, str) else spell_number(value)}"
         for key, value in settings.items()
@@ -131,12 +134,16 @@ def _read_settings(line: Node) -> dict[str, str | float]:
 
 def is_stale(spec: Specification) -> bool:
     if FINGERPRINT in spec.fitted:
-        return spec.fitted[FINGERPRINT] != fingerprint(spec.constraints, spec.baseline, spec.inventory)
+        return spec.fitted[FINGERPRINT] != fingerprint(
+            spec.constraints, spec.baseline, spec.inventory
+        )
     return any(constraint.weight is None for constraint in spec.constraints)
 
 
 def fingerprint(
-    constraints: Iterable[Constraint], baseline: Mapping[str, float] = frozendict(), inventory: Inventory | None = None
+    constraints: Iterable[Constraint],
+    baseline: Mapping[str, float] = frozendict(),
+    inventory: Inventory | None = None,
 ) -> str:
     """A digest of what the constraints match and weigh, whatever their names, spelling or order."""
 

@@ -87,7 +87,9 @@ class Resolver:
         """A set of segments, whatever their roles, as in a scale."""
         found = self.constant(node)
         if isinstance(found, InRoles):
-            hint = "a role such as `coda` belongs to a segment's place in a word, not to the segment"
+            hint = (
+                "a role such as `coda` belongs to a segment's place in a word, not to the segment"
+            )
             raise fault(node, "expected a set of segments with no roles here", hint)
         return found.members
 

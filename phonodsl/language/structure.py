@@ -43,7 +43,8 @@ def with_structure(inventory: Inventory, declarations: Sequence[Node], report: R
         return inventory
     marks = {SYLLABLE_EDGE} if syllabic else set()
     symbols: list[str] = []
-    root, root_marks = None, []
+    root_marks: list[str] = []
+    root = None
     with report.recording():
         if "morpheme" in lines:
             symbols = [_boundary(each, marks) for each in lines["morpheme"][0].children[1:]]
@@ -53,11 +54,13 @@ def with_structure(inventory: Inventory, declarations: Sequence[Node], report: R
     kept = [code for code, segment in enumerate(inventory.segments) if segment not in marks]
     rows = [inventory.values[code] for code in kept] if inventory.values else []
     aliases = {new: old for new, old in inventory.aliases.items() if marks.isdisjoint((new, old))}
+    if symbols:
+        aliases |= dict.fromkeys(symbols[1:], symbols[0])
     return replace(
         inventory,
         segments=(*(inventory.segments[code] for code in kept), *boundaries),
         values=(*rows, *["0" * len(inventory.features)] * len(boundaries)) if rows else (),
-        aliases=aliases | {other: symbols[0] for other in symbols[1:]},
+        aliases=aliases,
         syllables=Syllables(Choice(()), Choice(()), Choice(())) if syllabic else None,
         boundaries=boundaries,
         root=root,
@@ -72,7 +75,9 @@ def with_syllables(resolver: Resolver, declarations: Sequence[Node]) -> Inventor
         return inventory
     first = next(iter(lines.values()))[0]
     for name in ("onset", "nucleus", "coda"):
-        own = resolver.scope.declaration("class", name) or resolver.scope.declaration("pattern", name)
+        own = resolver.scope.declaration("class", name) or resolver.scope.declaration(
+            "pattern", name
+        )
         if own and own.source is first.source:
             message = f"`{name}` is built in where a grammar has `syllable` lines"
             report.errors += fault(own.children[0], message, "choose another name").diagnostics
@@ -135,7 +140,9 @@ def _by_part(
                     f"`{kind} {part}`" for part in parts
                 )
                 if label.text == "coda":
-                    hint = "a coda is what the next onset leaves; limit it with constraints on `coda`"
+                    hint = (
+                        "a coda is what the next onset leaves; limit it with constraints on `coda`"
+                    )
                 raise fault(label, f"there is no `{kind} {label.text}` statement", hint)
             own = found.setdefault(label.text, [])
             if not line.find("where") and not all(other.find("where") for other in own):
@@ -194,7 +201,7 @@ def _part(resolver: Resolver, line: Node) -> Pattern:
 
 
 def _long_or_branching(inventory: Inventory) -> Pattern:
-    """What is heavy unless the grammar says otherwise: a rime of two segments, or a long nucleus."""
+    """The default for `syllable heavy`: a rime of two segments, or a long nucleus."""
     anything = OneOf(inventory.everything)
     length = table_features(inventory).get("long")
     long = inventory.having(length, "+") if length else frozenset()

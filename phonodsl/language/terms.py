@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.inventory import SegmentSet
-from phonodsl.phonology.patterns import Chain, Choice, InRoles, OneOf, Pattern, Single, in_roles, sets_by_role
+from phonodsl.phonology.patterns import (
+    Chain,
+    Choice,
+    InRoles,
+    OneOf,
+    Pattern,
+    Single,
+    in_roles,
+    sets_by_role,
+)
 
 Value = str | SegmentSet
 """A feature's variable is `+` or `-`. An index, or a node's variable, is the segments it allows."""

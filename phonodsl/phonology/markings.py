@@ -1,4 +1,4 @@
-"""The dots and boundaries that words are written with, where a grammar has syllables or morphemes."""
+"""The dots and boundaries in written words, where a grammar has syllables or morphemes."""
 
 import re
 from dataclasses import replace

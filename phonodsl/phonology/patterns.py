@@ -92,7 +92,7 @@ Domain = Literal["syllable", "morpheme", "root"]
 
 @dataclass(frozen=True)
 class Within:
-    """The body, matched in each stretch on its own, with `#` at its ends. It is always outermost."""
+    """The body, matched in each stretch on its own, with `#` at its ends. It is outermost."""
 
     domain: Domain
     body: Pattern

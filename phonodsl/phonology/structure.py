@@ -48,7 +48,9 @@ class Structure:
             Edge.MORPHEME: (before >= real) & ~first & ~closing,
         }
         roots = (before == inventory.codes[mark]) | (first & closing) if mark else first
-        return cls(symbols, np.insert(roles, ends, 0)[kept], words[kept], places[kept], edges, roots)
+        return cls(
+            symbols, np.insert(roles, ends, 0)[kept], words[kept], places[kept], edges, roots
+        )
 
     @cached_property
     def first(self) -> Bools:

@@ -64,6 +64,8 @@ class Syllabifier:
 def syllabifier(inventory: Inventory) -> Syllabifier:
     """With no `syllable` lines, a word is one onset. A morpheme boundary changes no state."""
     real = len(inventory.everything)
+    kinds: Ints
+    moves: Ints
     if inventory.syllables is None:
         kinds = np.zeros(real, np.intp)
         moves = np.ones((2, 1, LABELS), np.intp)

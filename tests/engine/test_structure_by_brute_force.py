@@ -17,7 +17,12 @@ from phonodsl.phonology.structure import syllabified
 from phonodsl.tables.corpora import as_corpus
 
 SEGMENTS = "stai"
-NUCLEI = {"{a, i}": "[ai]", "{a, i, a i}": "a|i|ai", "{a, i} {a, i}*": "[ai]+", "{i a, a t i}": "ia|ati"}
+NUCLEI = {
+    "{a, i}": "[ai]",
+    "{a, i, a i}": "a|i|ai",
+    "{a, i} {a, i}*": "[ai]+",
+    "{i a, a t i}": "ia|ati",
+}
 ONSETS = {"{s, t}": "[st]", "{t, s t (i)}": "t|sti?", "(s) (t) (s)": "s?t?s?", "{t t, i}": "tt|i"}
 HEAVY = {"": "....", "{coda, i i}": "C|i.i", "nucleus nucleus": ".[HLG].G"}
 ROLES = {"onset": "O", "nucleus": "HLG", "coda": "C", "heavy": "H", "light": "L"}
