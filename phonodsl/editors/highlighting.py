@@ -10,6 +10,7 @@ from enum import Enum
 
 from phonodsl.language.features import VARIABLES
 from phonodsl.language.parser import STATEMENT_START, lark_parser
+from phonodsl.language.scope import DOMAINS
 from phonodsl.language.spelling import RESERVED_IN_PATTERNS
 from phonodsl.language.syntax import FIT_STATEMENTS, KEYWORDS, RESERVED_BEFORE
 
@@ -101,6 +102,8 @@ _STATEMENTS = (
     ),
     _line(_words("node"), _GAP, (_LABEL, Style.DECLARED), *_EQUALS, opens="features"),
     _line(_words("scale", "class", "pattern", "tier"), _GAP, (_LABEL, Style.DECLARED), *_EQUALS),
+    _line(_token("_SYLLABLE"), _GAP, (_LABEL, Style.DECLARED), *_EQUALS),
+    _line(_token("_MORPHEMES"), _GAP, (_LABEL, Style.DECLARED), *_EQUALS, opens="symbols"),
     _line(_words("constraint"), _GAP, (_TITLE, Style.CONSTRAINT), *_COLON),
     _line(_words("phon", *FIT_STATEMENTS), opens="settings"),
     _line(_words(*KEYWORDS)),
@@ -116,7 +119,8 @@ _PATTERNS = (
     _one(_BELIEF, Style.KEYWORD, "weighting"),
     Rule(((_words("on"), Style.KEYWORD), _GAP, (_LABEL, Style.NAME))),
     _one(_words(*sorted(RESERVED_IN_PATTERNS)), Style.KEYWORD),
-    _one(_token("BOUNDARY"), Style.BOUNDARY),
+    _one(rf"within\s+{_words(*DOMAINS)}", Style.KEYWORD),
+    _one(rf"{_token('BOUNDARY')}|\.(?!{_token('NAME')}|\.)", Style.BOUNDARY),
     _one(_token("INDEX"), Style.VARIABLE),
     _one(_token("_BAN", "_STAR", "_ARROW", "SLASH", "FOCUS", "GAP", "AMPERSAND"), Style.OPERATOR),
     _one(_words("<", ">"), Style.OPERATOR),

@@ -18,6 +18,7 @@ from phonodsl.version import VERSION
 EXTENSION = Path(__file__).parents[2] / "editors" / "vscode"
 SAMPLE = Path(__file__).with_name("every-token.phon").read_text(encoding="utf-8") + (
     'include "base.phon"\nfeatures from hayes2009\nfeatures from "table.txt"\n'
+    'syllable onset = {C, p n}\nboundary root = "√" else first\n*[coda, +voice] . within root\n'
 )
 TEXTS = {"sample": SAMPLE} | {
     name: path.read_text(encoding="utf-8") for name, path in shipped_grammars().items()
@@ -25,7 +26,7 @@ TEXTS = {"sample": SAMPLE} | {
 NAMES = {"Name", "Name.Class", "Name.Function", "Name.Attribute"}
 KEYWORDS = {each.name for each in lark_parser().terminals if each.pattern.value.isalpha()}
 EXPECTED = {
-    **{kind: {"Keyword"} for kind in (*KEYWORDS, "END")},
+    **{kind: {"Keyword"} for kind in (*KEYWORDS, "END", "_SYLLABLE", "_MORPHEMES")},
     **{kind: {"Literal.Number"} for kind in ("AMOUNT", "CELLS")},
     **dict.fromkeys(("LABEL", "TITLE_TEXT"), NAMES),
     **{kind: {"Name"} for kind in ("NAME", "BASE", "SCALE_NAME")},
@@ -39,6 +40,7 @@ EXPECTED = {
     "INDEX": {"Name.Variable"},
     "BOUNDARY": {"Name.Constant"},
 }
+ALSO_NAMES = {".": {"Name.Constant"}, "within": {"Keyword"}, "root": {"Keyword"}}
 IN_DECLARATIONS = {"+": {"Operator"}, "-": {"Operator"}, "else": {"Keyword"}}
 
 
@@ -61,6 +63,8 @@ def test_each_token_has_the_colour_of_what_the_parser_takes_it_for(name):
         expected = EXPECTED.get(token.kind, {"Operator"})
         if token.kind == "SYMBOL":
             expected = IN_DECLARATIONS.get(token.text, expected)
+        if token.kind == "NAME":
+            expected = ALSO_NAMES.get(token.text, expected)
         found = set(styles[token.start : token.start + len(token.text.rstrip())])
         assert len(found) == 1 and found <= expected, (token.kind, token.text, found)
 

@@ -12,6 +12,7 @@ import phonodsl
 from phonodsl.engine.compiler import compile_grammar
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.matcher import Matcher
+from phonodsl.engine.structure_compiler import UnsettledError
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.structure import syllabified
 from phonodsl.tables.corpora import as_corpus
@@ -160,7 +161,11 @@ def test_random_grammar(seed):
 
     weights = np.array([0.3, 0.7, 1.1, 0.5])
     penalties = np.array(expected) @ weights
-    automaton = compile_grammar(spec.inventory, spec.constraints)
+    try:
+        automaton = compile_grammar(spec.inventory, spec.constraints)
+    except UnsettledError:
+        assert "*" in nucleus and heavy
+        return
     arcs = automaton.penalties(weights)
     for string, penalty in zip(strings[len(short) :], penalties[len(short) :], strict=True):
         state, total = 0, 0.0
