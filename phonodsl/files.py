@@ -13,6 +13,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from os import PathLike
 from pathlib import Path
 
+from phonodsl.confinement import check_allowed
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.overwriting import note_input, replacing
 
@@ -35,6 +36,7 @@ def name_of(source: Source) -> str:
 def read_bytes(source: Source, limit: int = MAX_FILE_BYTES) -> bytes:
     """The file's contents, unpacked if its name ends in `.gz`."""
     path, name = os.fspath(source), name_of(source)
+    check_allowed(path)
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long.
         raise PhonodslError(f"{name} is a folder, not a file.")
     with suppress(OSError, ValueError):  # Standard input may have no descriptor.
@@ -142,6 +144,7 @@ def write_file(path: Source, content: str | bytes, *, editable: bool = False) ->
 
 def check_writable(path: Source) -> None:
     """Refuse a file that plainly can't be written."""
+    check_allowed(path, writing=True)
     target = Path(path)
     with _faults_in_writing(path):
         if target.is_dir():

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from phonodsl.confinement import check_allowed
 from phonodsl.datasets.locate import shipped_grammars
 from phonodsl.errors import PhonodslError
 from phonodsl.files import read_text
@@ -45,6 +46,11 @@ def named_file(name: Node) -> Path | None:
     if written.startswith("//"):  # On Windows even a look at such a path contacts the server.
         raise fault(name, "a grammar cannot name a network path", "copy the file next to it")
     path = folder_of(name) / written
+    try:
+        check_allowed(path)
+    except PhonodslError:
+        message = f"{name.text} is outside the project's folder"
+        raise fault(name, message, "put a copy of it there") from None
     # Unlike pathlib, os.path does not raise for a name that no file could have.
     return path if os.path.isfile(path) else None  # noqa: PTH113
 

@@ -3,6 +3,8 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -19,18 +21,28 @@ _UNREADABLE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeE
 
 def sheet_columns(data: bytes, name: str, sheet: str | None) -> list[list[str]]:
     """The columns of the named sheet, or else of the first visible one that isn't empty."""
+    with _opened(data, name) as workbook:
+        title = _first(workbook, name) if sheet is None else _named(workbook, name, sheet)
+        rows = _sheet(workbook, title).to_python(skip_empty_area=False)
+    return [list(map(_text, column)) for column in zip(*rows, strict=True)]
+
+
+def sheet_names(data: bytes, name: str) -> list[str]:
+    with _opened(data, name) as workbook:
+        return workbook.sheet_names
+
+
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[CalamineWorkbook]:
     try:
         if data.startswith(b"PK"):
             data = _vetted(data, name)
-        workbook = CalamineWorkbook.from_filelike(BytesIO(data))
-        title = _first(workbook, name) if sheet is None else _named(workbook, name, sheet)
-        rows = _sheet(workbook, title).to_python(skip_empty_area=False)
+        yield CalamineWorkbook.from_filelike(BytesIO(data))
     except (*_UNREADABLE, OSError):
         raise PhonodslError(
             f"{name} is a binary file, but not a workbook that can be read. If it is one, it is "
             "damaged or has a password: save it again as .xlsx."
         ) from None
-    return [list(map(_text, column)) for column in zip(*rows, strict=True)]
 
 
 def _vetted(data: bytes, name: str) -> bytes:
