@@ -184,9 +184,10 @@ def _by_chance(
     shares, lengths = np.append(seen / (seen.sum() or 1), 1.0), words.length_counts()
     for constraint in constraints:
         try:
-            automaton = compile_constraint(inventory, constraint)
+            automaton = compile_grammar(inventory, [constraint])
         except LimitError:  # `_expected` has said so.
             yield None
         else:
-            flow = Paths(automaton.successor, lengths).flow(np.tile(shares, (automaton.states, 1)))
+            values = shares * np.exp(-automaton.penalties(np.zeros(1)))
+            flow = Paths(automaton.successor, lengths).flow(values)
             yield float(automaton.tally(flow[1])[0])

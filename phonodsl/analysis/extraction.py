@@ -6,13 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from phonodsl.errors import PhonodslError
+from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.lookalikes import without_stress_digit
+from phonodsl.phonology.patterns import ROLES, Role
+from phonodsl.phonology.structure import END, Structure
 from phonodsl.phonology.syllables import PARTS, project, vowels_of, word_part
+from phonodsl.phonology.usual_onsets import with_usual_syllables
 from phonodsl.phonology.words import EMPTY_WORD, Words
-from phonodsl.reporter import option, warn
+from phonodsl.reporter import note, option, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 
 TIERS = ("vowels", "consonants")
@@ -23,6 +27,7 @@ def extract(
     part: str | SegmentSet | None = None,
     *,
     inventory: Inventory | None = None,
+    all_syllables: bool = False,
     strip_stress: bool = False,
     min_count: float = 0,
     unknown: str = "error",
@@ -30,7 +35,9 @@ def extract(
     """Each distinct part of the words with its total count, commonest first.
 
     `part` is `onset`, `rime`, `coda`, `vowels`, `consonants`, a tier's segments, or None for whole
-    words. A word with no vowel has no onset, rime or coda, and is left out with a warning.
+    words. A word with no vowel has no onset, rime or coda, and is left out with a warning. With
+    `all_syllables`, each syllable gives its part: by the inventory's `syllable` lines, or else by
+    the clusters that begin the words.
 
     >>> onsets = extract(["B L IH1 K", "B L AE1 K", "AE1 T"], "onset")
     >>> list(onsets), onsets.counts.tolist()
@@ -41,7 +48,9 @@ def extract(
         corpus = _unstressed(corpus)
     inventory = inventory or infer_inventory(corpus)
     parts = encode(corpus, inventory, unknown)
-    if isinstance(part, str):
+    if all_syllables:
+        parts = _of_syllables(parts, inventory, part, corpus)
+    elif isinstance(part, str):
         parts = _by_vowels(parts, inventory, part, corpus)
     elif part is not None:
         parts = project(parts, inventory, frozenset(part))
@@ -68,7 +77,47 @@ def _unstressed(corpus: Corpus) -> Corpus:
     return replace(corpus, forms=[form or EMPTY_WORD for form in forms])
 
 
+def _of_syllables(
+    words: Words, inventory: Inventory, part: str | SegmentSet | None, corpus: Corpus
+) -> Words:
+    """Each syllable's part, or else the whole syllable, with its word's count."""
+    if part is not None and part not in PARTS:
+        raise PhonodslError(
+            f"{option('all_syllables', True)} goes with {option('part')} onset, rime or coda, or "
+            "alone, for whole syllables."
+        )
+    if not inventory.syllables:
+        inventory = with_usual_syllables(inventory, words.for_training("types"))
+        note(
+            "Between vowels, the onset is taken to be the longest that commonly begins a word. To "
+            f"say otherwise, give {option('features')} a grammar with `syllable` lines."
+        )
+    structure = Structure.of(inventory, words.codes, words.lengths)
+    begins, _ = structure.stretches("syllable")
+    syllables = begins.searchsorted(np.arange(len(structure.codes)), "right") - 1
+    segments = structure.codes != END
+    roles = {**ROLES, "rime": (*ROLES["nucleus"], Role.CODA)}
+    kept = segments & np.isin(structure.roles, roles.get(str(part), tuple(Role)))
+    lengths = np.bincount(syllables[kept], minlength=len(begins))
+    parts = Words.from_codes(structure.codes[kept], lengths, inventory.segments)
+    owners = structure.words[begins]
+    whole = np.unique(syllables[segments & (structure.roles != Role.ONSET)])
+    _tell_of_vowelless(words, np.setdiff1d(np.arange(len(words)), owners[whole]), corpus)
+    return replace(parts, counts=words.counts[owners]).take(whole)
+
+
+def _tell_of_vowelless(words: Words, lacking: Ints, corpus: Corpus) -> None:
+    if len(lacking):
+        warn(
+            f"{corpus.source}: left out {len(lacking):,} of {len(words):,} words, which have no "
+            f"vowel. The first is {words.forms[int(lacking[0])]}, on line "
+            f"{corpus.lines[words.rows[lacking[0]]]}."
+        )
+
+
 def _by_vowels(words: Words, inventory: Inventory, part: str, corpus: Corpus) -> Words:
+    if inventory.boundaries:
+        words = project(words, inventory, inventory.everything)
     if part not in (*PARTS, *TIERS):
         raise PhonodslError(f"Unknown part {part!r}: choose {', '.join((*PARTS, *TIERS))}.")
     vowels = vowels_of(inventory)
@@ -82,10 +131,5 @@ def _by_vowels(words: Words, inventory: Inventory, part: str, corpus: Corpus) ->
         return (
             nuclei if part == "vowels" else project(words, inventory, inventory.everything - vowels)
         )
-    if len(lacking := np.flatnonzero(nuclei.lengths == 0)):
-        warn(
-            f"{corpus.source}: left out {len(lacking):,} of {len(words):,} words, which have no "
-            f"vowel. The first is {words.forms[int(lacking[0])]}, on line "
-            f"{corpus.lines[words.rows[lacking[0]]]}."
-        )
+    _tell_of_vowelless(words, np.flatnonzero(nuclei.lengths == 0), corpus)
     return word_part(words.take(np.flatnonzero(nuclei.lengths)), inventory, part)

@@ -67,6 +67,11 @@ def get(names: tuple[str, ...], output: str | None) -> None:
     type=click.Choice(["onset", "rime", "coda"]),
     help="Keep each word's first onset, last rime or last coda.",
 )
+@click.option(
+    "--all-syllables",
+    is_flag=True,
+    help="Take the part from every syllable or, with no --part, count whole syllables.",
+)
 @click.option("--tier", help="Keep only vowels, consonants, or a tier that --features declares.")
 @click.option("--strip-stress", is_flag=True, help="Take off stress digits (AH0) and marks (ˈ ˌ).")
 @click.option(
@@ -87,6 +92,7 @@ def get(names: tuple[str, ...], output: str | None) -> None:
 def extract(
     corpus: str,
     part: str | None,
+    all_syllables: bool,
     tier: str | None,
     strip_stress: bool,
     min_count: float,
@@ -108,6 +114,7 @@ def extract(
         read_corpus(corpus, column=column, sheet=sheet),
         _tier(tier, declared) if tier else part,
         inventory=declared.inventory if declared else None,
+        all_syllables=all_syllables,
         strip_stress=strip_stress,
         min_count=min_count,
         unknown=unknown,
@@ -123,6 +130,10 @@ def _declarations(features: str) -> Specification:
 
 def _tier(name: str, declared: Specification | None) -> str | SegmentSet:
     tiers = {tier.name: tier.members for tier in declared.tiers} if declared else {}
+    if declared and any(tier.roles and tier.name == name for tier in declared.tiers):
+        raise PhonodslError(
+            f"The tier '{name}' goes by roles in the syllable. For those, use --all-syllables."
+        )
     if name not in tiers and name not in TIERS:
         raise PhonodslError(
             f"There is no tier '{name}'. Choose {', '.join(dict.fromkeys([*tiers, *TIERS]))}, "

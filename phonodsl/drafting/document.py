@@ -8,6 +8,7 @@ from phonodsl.drafting.census import Census, take_census
 from phonodsl.drafting.contrasts import feature_table
 from phonodsl.drafting.doubts import Doubt, doubts_about, in_words
 from phonodsl.drafting.settings import InitSettings
+from phonodsl.drafting.syllables import proposed_syllables
 from phonodsl.language.describing import spell_bundle
 from phonodsl.language.editing import declaration, from_inventory
 from phonodsl.language.reader import parse
@@ -83,6 +84,9 @@ def _written(census: Census, corpus: Corpus) -> Specification:
         "\n".join(_aliases(census, table)),
         "\n".join(_classes(table)),
     ]
+    if syllables := proposed_syllables(census, table):
+        remark, lines = syllables
+        sections.append(f"{_comment(remark)}\n{lines}")
     if doubts:
         opening = "To check. None of the lines below is in force: to use one, delete its //."
         sections += [_comment(opening), *map(_remark, doubts)]

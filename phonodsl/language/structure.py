@@ -28,7 +28,8 @@ from phonodsl.phonology.words import EMPTY_WORD
 
 ROOT_MARK = "√"
 
-_SYLLABLE_PARTS = ("nucleus", "onset", "heavy")
+PARTS = {"syllable": ("nucleus", "onset", "heavy"), "boundary": ("morpheme", "root")}
+
 _ROOT_EXAMPLE = f'write `boundary root = first`, `= last`, or `= "{ROOT_MARK}" else first`'
 
 
@@ -37,7 +38,7 @@ def with_structure(inventory: Inventory, declarations: Sequence[Node], report: R
 
     A boundary, or a dot, that a table or an `inventory` line lists is no segment.
     """
-    lines = _by_part(declarations, "boundary", ("morpheme", "root"), report)
+    lines = _by_part(declarations, "boundary", report)
     syllabic = any(line.kind == "syllable" for line in declarations)
     if not lines and not syllabic:
         return inventory
@@ -70,7 +71,7 @@ def with_structure(inventory: Inventory, declarations: Sequence[Node], report: R
 def with_syllables(resolver: Resolver, declarations: Sequence[Node]) -> Inventory:
     """The resolver's inventory with what its `syllable` lines say."""
     inventory, report = resolver.inventory, resolver.scope.report
-    lines = _by_part(declarations, "syllable", _SYLLABLE_PARTS, report)
+    lines = _by_part(declarations, "syllable", report)
     if not lines:
         return inventory
     first = next(iter(lines.values()))[0]
@@ -125,10 +126,9 @@ def split_domain(scope: Scope, body: Node) -> tuple[Node, Domain | None]:
     return replace(body, children=(*body.children[:-1], shorter), end=shorter.end), domain
 
 
-def _by_part(
-    declarations: Sequence[Node], kind: str, parts: Sequence[str], report: Report
-) -> dict[str, list[Node]]:
+def _by_part(declarations: Sequence[Node], kind: str, report: Report) -> dict[str, list[Node]]:
     """The lines for each part. A condition needs a line of its own, so those can be several."""
+    parts = PARTS[kind]
     found: dict[str, list[Node]] = {}
     for line in declarations:
         if line.kind != kind or not line.children:

@@ -11,9 +11,13 @@ from lsprotocol.types import CompletionItemKind as Kind
 from phonodsl.datasets.locate import shipped_grammars
 from phonodsl.language.features import VARIABLES
 from phonodsl.language.parser import STATEMENT_START, lark_parser
+from phonodsl.language.scope import DOMAINS
 from phonodsl.language.spelling import quote, spell_feature, spell_segment, spell_symbol
+from phonodsl.language.structure import PARTS
 from phonodsl.lsp.buffer import Buffer
+from phonodsl.lsp.hover import MEANINGS
 from phonodsl.phonology.inventory import SegmentSet
+from phonodsl.phonology.patterns import ROLES
 from phonodsl.phonology.specification import Span, Specification
 
 TRIGGERS = ("[", "+", "-", *VARIABLES)
@@ -75,7 +79,11 @@ def _offers(spec: Specification, before: str) -> tuple[str, list[_Offer]]:
         return word[sign.end() :], [*_features(spec, sign[0]), *nodes]
     if word.startswith("-"):  # The start of `->`.
         return "", []
-    return word, [*_names(spec, place), *_keywords(place)]
+    if spec.inventory.structured and re.search(r"\swithin\s+$", line.removesuffix(word)):
+        return word, [(domain, Kind.Keyword, "") for domain in DOMAINS]
+    if start := re.fullmatch(r"\s*(syllable|boundary)\s+", line.removesuffix(word)):
+        return word, [(part, Kind.Keyword, "") for part in PARTS[start[1]]]
+    return word, [*_names(spec, place), *_keywords(place), *_structure(spec, place)]
 
 
 def _place(above: list[str], line: str) -> _Place | None:
@@ -98,7 +106,8 @@ def _after(text: str) -> _Place | None:
 
 
 def _names(spec: Specification, place: _Place) -> Iterator[_Offer]:
-    before, fitting, segments = place.before, place.fitting, spec.inventory.segments
+    before, fitting = place.before, place.fitting
+    segments = spec.inventory.ordered(spec.inventory.everything)
     if "NAME" in fitting:
         if "VALUE" in fitting:
             yield from _features(spec, "+", "+")
@@ -120,6 +129,15 @@ def _names(spec: Specification, place: _Place) -> Iterator[_Offer]:
         yield from _nodes(spec) if before[0] != "ALIAS" else ()
     elif fitting & {"SYMBOL", "BASE"} and {"EQUAL", "COLON"}.intersection(before):
         yield from ((spell_symbol(name), Kind.Constant, "") for name in segments)
+
+
+def _structure(spec: Specification, place: _Place) -> Iterator[_Offer]:
+    if not place.before:
+        yield from ((statement, Kind.Keyword, "") for statement in PARTS)
+    if "NAME" in place.fitting and spec.inventory.syllables:
+        yield from ((role, Kind.Class, MEANINGS[role]) for role in ROLES)
+    if "WEIGHT" in place.fitting and "ON" in place.fitting and spec.inventory.structured:
+        yield "within", Kind.Keyword, ""
 
 
 def _keywords(place: _Place) -> Iterator[_Offer]:

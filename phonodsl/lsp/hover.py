@@ -3,19 +3,32 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
 from lsprotocol import types
 
 from phonodsl.analysis.diff.acceptors import Acceptor, shortest_words
 from phonodsl.engine.compiler import compile_constraint
+from phonodsl.engine.structure_compiler import well_marked
 from phonodsl.errors import LimitError
 from phonodsl.language.describing import describe_set, spell_bundle
 from phonodsl.language.scope import Reference
 from phonodsl.lsp.buffer import Buffer
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.specification import Constraint, Specification
-from phonodsl.phonology.words import EMPTY_WORD
+from phonodsl.phonology.structure import syllabified
+from phonodsl.phonology.words import Words
 
 WORDS_SHOWN = 8
+
+MEANINGS = {
+    "onset": "any segment before the nucleus of its syllable",
+    "nucleus": "any segment in the nucleus of its syllable",
+    "coda": "any segment after the nucleus of its syllable",
+    "heavy": "the first segment of a heavy syllable's nucleus",
+    "light": "the first segment of a light syllable's nucleus",
+    ".": "the edge of a syllable, also at either end of the word",
+}
+BOUNDARY_MEANING = "a boundary between morphemes, which is no segment"
 
 
 def hover(buffer: Buffer, offset: int) -> types.Hover | None:
@@ -48,6 +61,12 @@ def _about_name(spec: Specification, reference: Reference) -> list[str]:
             return _about_set(spec, title, spec.classes[name])
         case "tier" if name in tiers:
             return _about_set(spec, title, tiers[name])
+        case "structure":
+            return [f"{_code(name)}: {MEANINGS.get(name, BOUNDARY_MEANING)}"]
+        case "class" if name in spec.patterns:
+            return [f"{title} = {_code(spec.patterns[name])}"]
+        case "segment" if name in inventory.boundaries:
+            return [f"{_code(name)}: {BOUNDARY_MEANING}"]
         case "segment" if inventory.features:
             row = zip(inventory.values[inventory.codes[name]], inventory.features, strict=True)
             return [title, _code(spell_bundle(tuple(pair for pair in row if pair[0] != "0")))]
@@ -93,10 +112,13 @@ def _about_constraint(inventory: Inventory, constraint: Constraint) -> list[str]
 
 
 def _shortest(inventory: Inventory, acceptor: Acceptor, verb: str) -> str:
-    words = shortest_words(acceptor, (), WORDS_SHOWN + 1)
+    marked = [Acceptor.obeying(well_marked(inventory))] if inventory.boundaries else []
+    words = shortest_words(acceptor, marked, WORDS_SHOWN + 1)
     if not words:
         return f"No word can {verb} it."
-    forms = [" ".join(inventory.segments[code] for code in word) or EMPTY_WORD for word in words]
+    codes = np.array([code for word in words for code in word], np.intp)
+    found = Words.from_codes(codes, np.array(list(map(len, words))), inventory.segments)
+    forms = syllabified(inventory, found)
     more = ", …" * (len(forms) > WORDS_SHOWN)
     return f"The shortest words that {verb} it: {_listed(forms[:WORDS_SHOWN])}{more}"
 

@@ -8,6 +8,7 @@ import numpy as np
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, is_spaced
 from phonodsl.phonology.inventory import Inventory, SegmentSet
+from phonodsl.phonology.markings import as_written
 from phonodsl.phonology.splitting import symbols_in
 from phonodsl.phonology.syllables import project, vowels_of, word_part
 from phonodsl.phonology.words import EMPTY_WORD, Words
@@ -35,7 +36,7 @@ def share_with_vowels(corpus: Corpus, inventory: Inventory) -> float:
 
 def unknown_symbols(forms: Iterable[str], inventory: Inventory) -> list[str]:
     """The symbols that the inventory lacks or, in unspaced words, the characters that may be."""
-    forms = list(forms)
+    forms, inventory = list(forms), as_written(inventory)
     symbols = symbols_in("\n".join(forms), inventory, is_spaced(forms))
     return sorted(
         set(symbols) - {"\n", EMPTY_WORD, *inventory.codes, *inventory.transcription.skip}
@@ -45,7 +46,8 @@ def unknown_symbols(forms: Iterable[str], inventory: Inventory) -> list[str]:
 def with_vowels(corpus: Corpus, inventory: Inventory) -> tuple[Words, Inventory, SegmentSet]:
     """The words in an inventory widened to cover them, and its vowels."""
     extra = unknown_symbols(corpus.forms, inventory)
-    widened = replace(inventory, segments=(*inventory.segments, *extra), features=(), values=())
+    plain = as_written(inventory)
+    widened = replace(plain, segments=(*plain.segments, *extra))
     vowels = vowels_of(inventory) | (vowels_of(widened) - inventory.everything)
     # Scoring gives the same warnings later, where they apply.
     with quietly():

@@ -7,6 +7,7 @@ import numpy as np
 
 from phonodsl.analysis.diff.acceptors import DEAD, Acceptor, Word, shortest_words
 from phonodsl.analysis.diff.alignment import AlignedGrammar
+from phonodsl.engine.structure_compiler import well_marked
 from phonodsl.phonology.arrays import Bools
 
 
@@ -29,6 +30,8 @@ def counterexamples(
             replace(ban, successor=np.where(theirs == DEAD, DEAD, ban.successor[:, theirs]))
         )
     filters = [Acceptor.obeying(automaton) for _, automaton in accepting.groups] if targets else []
+    if accepting.spec.inventory.boundaries:
+        filters.append(Acceptor.obeying(well_marked(accepting.spec.inventory)))
     found = [words for target in targets if (words := shortest_words(target, filters, n))]
     found.sort(key=lambda words: len(words[0]))
     in_turn = (word for turn in zip_longest(*found) for word in turn if word is not None)
