@@ -38,6 +38,7 @@ class Neighbours:
         rows = np.full((len(words), width), _GAP, dtype=np.int16)
         rows[:, 1::2][np.arange(width // 2) < words.lengths[:, None]] = words.codes
         open_cells = rows != _GAP if same_length else np.arange(width) <= 2 * words.lengths[:, None]
+        open_cells &= rows < len(inventory.everything)  # A morpheme boundary stays as it is.
         values = sorted(inventory.codes[segment] for segment in inventory.everything)
         values += [] if same_length else [_GAP]
         source, cell = (each.repeat(len(values)) for each in open_cells.nonzero())

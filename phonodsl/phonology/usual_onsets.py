@@ -19,6 +19,7 @@ _LEAST_SHARE = 0.0025
 """Of the words that begin with a cluster, for one cluster to count as native."""
 
 _LEAST_INITIAL = 0.002
+_LEAST_TOKENS = 50
 _MOSTLY = 2 / 3
 
 Cluster = tuple[str, ...]
@@ -57,6 +58,7 @@ def usual_onsets(words: Words, inventory: Inventory, vowels: SegmentSet) -> Usua
         np.bincount(words.codes[words.starts], minlength=size) < _LEAST_INITIAL * tokens
     )
     closing = totals(words.codes, 1 - before_vowel, size) > _MOSTLY * tokens
+    closing &= tokens >= _LEAST_TOKENS
     return UsualOnsets(
         frozenset(inventory.segments[code] for code in np.flatnonzero(seldom_initial & closing))
         - vowels,
