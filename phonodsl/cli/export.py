@@ -18,6 +18,7 @@ _FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "
 @click.option("--to", required=True, type=click.Choice(_FORMATS), help="The format.")
 @click.option("-o", "--output", metavar="FILE|FOLDER", help="Where to write. Default: print.")
 @click.option("--fragment", is_flag=True, help="latex, html: just what goes inside a document.")
+@options.detail
 @click.option(
     "--part",
     metavar="NAME",

@@ -31,6 +31,10 @@ table_format = click.option(
     help="Default: a table on a terminal, TSV when piped.",
 )
 
+detail = click.option(
+    "--detail", is_flag=True, help="Show a learned grammar's detail too, as well as its core."
+)
+
 table_file = click.option(
     "-o",
     "--output",

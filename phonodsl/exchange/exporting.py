@@ -46,6 +46,7 @@ def export(
     words: WordSource | None = None,
     unknown: str = "error",
     fragment: bool = False,
+    detail: bool = False,
     force: bool = False,
     allow_outside: bool = False,
 ) -> str:
@@ -54,7 +55,8 @@ def export(
     For `ucla`, `output` is a folder of files; for `att`, the symbols go beside it in a `.syms`
     file. `part` picks just one such file. `otsoft` needs `words`, and `ucla` takes them. A
     `fragment` of `latex` or `html` is for pasting into a document. A grammar that reads files
-    outside its own folder needs `allow_outside`. See docs/sharing.md.
+    outside its own folder needs `allow_outside`. The formats for reading fold a learned grammar's
+    `detail` into a line unless it is asked for; the others always have it. See docs/sharing.md.
 
     >>> from phonodsl.language.reader import parse
     >>> export(parse("inventory p a \\n *p p"), "otsoft", words=["p a", "p p"]).split("\\n")
@@ -78,7 +80,7 @@ def export(
     elif encoded is not None:
         text = otsoft_table(spec, encoded, spreadsheet=to_file)
     else:
-        text = _text(spec, to, fragment, to_file)
+        text = _text(spec, to, fragment, detail, to_file)
     if output is not None:
         # Without a byte-order mark, Excel opens a CSV file in a code page that has no IPA.
         with _sparing_sources(spec, force):
@@ -140,16 +142,16 @@ def _ucla_files(spec: Specification, words: Words | None) -> dict[str, str]:
     return files
 
 
-def _text(spec: Specification, to: str, fragment: bool, to_file: bool) -> str:
+def _text(spec: Specification, to: str, fragment: bool, detail: bool, to_file: bool) -> str:
     match to:
         case "phon":
             return self_contained(spec)
         case "latex":
-            return page_latex(outline(spec), fragment=fragment)
+            return page_latex(outline(spec, detail), fragment=fragment)
         case "markdown":
-            return page_markdown(outline(spec))
+            return page_markdown(outline(spec, detail))
         case "html":
-            return page_html(outline(spec), fragment=fragment)
+            return page_html(outline(spec, detail), fragment=fragment)
         case "json":
             return grammar_json(spec)
     return render_table(constraint_table(spec), to, spreadsheet=to_file or to == "csv")

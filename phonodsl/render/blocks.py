@@ -41,13 +41,14 @@ class Block:
 
     In a `chart` or a `tableau` the first column names the rows, and is repeated if the table has
     to be cut to fit a page. A chart's headings are turned on their side; a tableau is ruled.
+    In `prose`, which has no header, the last column wraps in plain text.
     """
 
     title: str
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     align: str
-    style: Literal["plain", "chart", "tableau"] = "plain"
+    style: Literal["plain", "chart", "tableau", "prose"] = "plain"
     note: str = ""
 
 

@@ -1,30 +1,47 @@
 """A grammar as a paper's appendix shows it: features, definitions, constraints and examples."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from phonodsl.language.parser import parse_fragment
+from phonodsl.language.parts import comment_above, constraint_sections, pairs_below
 from phonodsl.language.spelling import spell_number, spell_tokens
 from phonodsl.phonology.inventory import Inventory, SegmentSet
-from phonodsl.phonology.specification import Constraint, Specification
+from phonodsl.phonology.specification import Constraint, Example, Specification
 from phonodsl.render.blocks import Block, Cell, Notation, Page, rounded
 
 _CREDITS = {"author": "", "cite": "Source: ", "license": "Licence: ", "note": ""}
 _MOST_DECIMALS = 4
 
 
-def outline(spec: Specification) -> Page:
+def outline(spec: Specification, detail: bool = False) -> Page:
+    """A learned core is set out by topic, and the detail only counted unless it is asked for."""
     titles = [text for kind, text in spec.metadata if kind == "title"]
     credits = [_CREDITS[kind] + text for kind, text in spec.metadata if kind in _CREDITS]
     if spec.fitted:
         credits.append(f"Fitted with {_settings(spec)}.")
+    parts = [section.part for section in constraint_sections(spec)]
+    own, folded = (
+        [each for each, part in zip(spec.constraints, parts, strict=True) if part == wanted]
+        for wanted in ("own", "detail")
+    )
+    pairs = {number: pair for number, pair in pairs_below(spec).items() if parts[number] == "core"}
     blocks = [
         _segments(spec.inventory),
         Block("Definitions", ["Kind", "Name", "Meaning"], list(_definitions(spec)), "lll"),
-        _constraints(spec),
-        Block("Examples", ["Judgment", "Form"], _examples(spec), "ll"),
+        _constraints("Constraints", own),
+        *_core(spec, pairs),
+        _constraints("Detail", folded if detail else []),
+        Block("Examples", ["Judgment", "Form"], _examples(spec, pairs.values()), "ll"),
     ]
-    return Page([block for block in blocks if block.rows], ". ".join(titles), credits)
+    note = folded_note(len(folded)) if folded and not detail else ""
+    return Page([block for block in blocks if block.rows], ". ".join(titles), credits, note)
+
+
+def folded_note(count: int) -> str:
+    """The line that stands for a learned grammar's detail."""
+    counted = "1 more constraint" if count == 1 else f"{count:,} more constraints"
+    return f"Not shown: the detail, {counted}."
 
 
 def is_named(name: str, source: str) -> bool:
@@ -102,8 +119,28 @@ def _definitions(spec: Specification) -> Iterator[list[Cell]]:
         yield ["alias", alias, meant]
 
 
-def _constraints(spec: Specification) -> Block:
-    constraints = spec.constraints
+def _core(spec: Specification, pairs: Mapping[int, Example]) -> Iterator[Block]:
+    """Two rows for each constraint: its name and gloss, then its notation and evidence."""
+    topics: dict[str, list[list[Cell]]] = {}
+    for number, section in enumerate(constraint_sections(spec)):
+        if section.part != "core":
+            continue
+        constraint = spec.constraints[number]
+        comment = comment_above(spec.text, constraint.span.start)
+        cut = max(len(comment) - 1, 1)
+        evidence = comment[cut:]
+        if number in pairs:
+            evidence.append("Compare {} with *{}.".format(*pairs[number].forms))
+        name = constraint.name if is_named(constraint.name, constraint.source) else ""
+        weight = "hard" if constraint.hard else rounded(constraint.weight, 2)
+        topics.setdefault(section.topic or "Core", []).extend(
+            [[name, weight, " ".join(comment[:cut])], [Notation(constraint.source), "", " ".join(evidence)]]
+        )
+    for topic, rows in topics.items():
+        yield Block(topic, ["Constraint", "Weight", "Generalisation"], rows, "lrl")
+
+
+def _constraints(title: str, constraints: Sequence[Constraint]) -> Block:
     tiers = [each.tier.name if each.tier else "" for each in constraints]
     columns: list[tuple[str, str, list[Cell]]] = [
         ("No.", "r", [str(number) for number in range(1, len(constraints) + 1)]),
@@ -118,8 +155,10 @@ def _constraints(spec: Specification) -> Block:
     ]
     used = [column for column in columns if any(column[2])]
     rows = list(zip(*(cells for _, _, cells in used), strict=True))
-    return Block("Constraints", [each[0] for each in used], rows, "".join(each[1] for each in used))
+    return Block(title, [each[0] for each in used], rows, "".join(each[1] for each in used))
 
 
-def _examples(spec: Specification) -> list[list[Cell]]:
-    return [[example.kind, " > ".join(example.forms)] for example in spec.examples]
+def _examples(spec: Specification, pairs: Iterable[Example]) -> list[list[Cell]]:
+    """Without those that are shown as pairs beside their constraints."""
+    shown = {forms for pair in pairs for forms in (pair.forms, pair.forms[:1], pair.forms[1:])}
+    return [[each.kind, " > ".join(each.forms)] for each in spec.examples if each.forms not in shown]

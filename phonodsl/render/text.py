@@ -10,6 +10,7 @@ from phonodsl.render.blocks import Block, Cell, Marked, Page, text_of
 PROSE_WIDTH = 100
 
 _GAP = "  "
+_LEAST_ROOM = 30
 
 
 def page_text(page: Page, width: int = sys.maxsize) -> str:
@@ -25,7 +26,7 @@ def page_text(page: Page, width: int = sys.maxsize) -> str:
     """
     paragraphs = [list(_wrapped("\n".join([page.title, *page.credits]), width))]
     for block in page.blocks:
-        table = _table(block, width) if block.header else _listing(block)
+        table = _table(block, width) if block.header else _listing(block, width)
         paragraphs.append([*_wrapped(block.title, width), *table, *_wrapped(block.note, width)])
     paragraphs.append(list(_wrapped(page.note, width)))
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
@@ -38,11 +39,17 @@ def _wrapped(text: str, width: int) -> Iterator[str]:
         )
 
 
-def _listing(block: Block) -> Iterator[str]:
+def _listing(block: Block, width: int) -> Iterator[str]:
     """Rows with no header are indented under their title."""
     columns = map(_padded, zip(*block.rows, strict=True), block.align, strict=False)
     for row in zip(*(cells for cells, _ in columns), strict=True):
-        yield _GAP.join(["", *row]).rstrip()
+        if block.style != "prose":
+            yield _GAP.join(["", *row]).rstrip()
+            continue
+        lead = _GAP.join(["", *row[:-1], ""])
+        room = max(min(width, PROSE_WIDTH) - display_width(lead), _LEAST_ROOM)
+        lines = textwrap.wrap(row[-1], room, break_long_words=False, break_on_hyphens=False)
+        yield lead + f"\n{' ' * display_width(lead)}".join(lines)
 
 
 def _table(block: Block, width: int) -> Iterator[str]:
