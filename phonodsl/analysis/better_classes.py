@@ -56,8 +56,14 @@ class _Position:
             spelling = f"{spelling} & [{', '.join(self.variables)}]"
         elif self.variables:
             spelling = f"[{', '.join(filter(None, [spelling.strip('[]'), *self.variables]))}]"
-        left = "" if self.before[-1:] in ("", " ", "*") or self.before[-1] + spelling[0] == "][" else " "
-        right = "" if self.after[:1] in ("", " ", "$") or spelling[-1] + self.after[0] == "][" else " "
+        left = (
+            ""
+            if self.before[-1:] in ("", " ", "*") or self.before[-1] + spelling[0] == "]["
+            else " "
+        )
+        right = (
+            "" if self.after[:1] in ("", " ", "$") or spelling[-1] + self.after[0] == "][" else " "
+        )
         return self.before + left + spelling + right + self.after
 
 
@@ -173,7 +179,9 @@ class _Search:
         for members in self._rivals(now, frozenset(segments)):
             gain = poisson_gain(*counts(members)) - present
             if members < now:
-                apt = ratio(now - members) >= _FREE and ratio(members) <= _FREE * min(ratio(now), _FREE)
+                apt = ratio(now - members) >= _FREE and ratio(members) <= _FREE * min(
+                    ratio(now), _FREE
+                )
             else:
                 apt = ratio(now) < _FREE and ratio(members - now) <= max(ratio(now), 0.1)
             if apt and gain >= max(_LEAST_GAIN, 0.1 * present):

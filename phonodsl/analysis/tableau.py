@@ -30,6 +30,7 @@ class Tableau:
     `counts` is words × constraints, and `places[word][constraint]` has a `Place` for each of those
     violations. In the categorical reading `weights` and `penalties` are None. A hard constraint's
     weight is infinite. `syllables` has the forms with their dots, if the grammar has syllables.
+    The `folded` constraints are a learned grammar's detail, of which a reader sees only the sum.
     """
 
     forms: tuple[str, ...]
@@ -41,6 +42,7 @@ class Tableau:
     penalties: Floats | None
     accepted: Bools
     syllables: tuple[str, ...] = ()
+    folded: frozenset[int] = frozenset()
 
     @classmethod
     def of(
@@ -50,6 +52,7 @@ class Tableau:
         matcher: Matcher,
         weights: Floats | None,
         threshold: Threshold,
+        folded: frozenset[int] = frozenset(),
     ) -> Self:
         spans = zip(words.starts, words.starts + words.lengths, strict=True)
         inventory, counts = matcher.inventory, matcher.counts(words)
@@ -68,12 +71,29 @@ class Tableau:
             penalties,
             accepted,
             tuple(syllabified(inventory, words)) if inventory.syllables else (),
+            folded,
         )
 
     @property
     def shown(self) -> tuple[str, ...]:
         """The forms as a reader sees them."""
         return self.syllables or self.forms
+
+    @property
+    def violated(self) -> list[int]:
+        """The constraints that a reader is shown: those that some word violates, unless folded."""
+        return [at for at in self.counts.any(axis=0).nonzero()[0].tolist() if at not in self.folded]
+
+    @property
+    def detail(self) -> Floats | Ints:
+        """What the folded constraints cost each word: their penalty, or else their violations."""
+        folded = sorted(self.folded)
+        counts = self.counts[:, folded]
+        if self.weights is None:
+            return np.asarray(counts.sum(axis=1))
+        return np.asarray(
+            (counts * np.where(counts, np.array(self.weights)[folded], 0)).sum(axis=1)
+        )
 
     def symbols(self, word: int) -> list[str]:
         """`# word #` as a list, which is what a `Place` points into."""
@@ -83,18 +103,20 @@ class Tableau:
     def table(self, *, brief: bool = False) -> Table:
         """A row for each word: its counts, its verdict, and its violations marked with ⟨ ⟩.
 
-        A `brief` table leaves out the marks, and the constraints that no word violates.
+        A `brief` table leaves out the marks, and the constraints that no word violates, and has
+        one column for all that are folded.
         """
-        verdict: Table = {}
+        verdict: Table = {"detail": self.detail} if brief and self.folded else {}
         if self.penalties is not None:
-            verdict = {"penalty": self.penalties, "maxent": np.exp(-self.penalties)}
+            verdict |= {"penalty": self.penalties, "maxent": np.exp(-self.penalties)}
         verdict["accepted"] = self.accepted
         if not brief:
             verdict["places"] = ["; ".join(self._bracketed(n)) for n in range(len(self.forms))]
         parsed: Table = {"syllables": self.syllables} if self.syllables else {}
-        counts = count_columns(self.names, self.counts, verdict | parsed)
-        shown = {name: column for name, column in counts.items() if not brief or any(column)}
-        return {"form": self.forms, **parsed, **shown, **verdict}
+        shown = self.violated if brief else list(range(len(self.names)))
+        names = [self.names[at] for at in shown]
+        counts = count_columns(names, self.counts[:, shown], verdict | parsed)
+        return {"form": self.forms, **parsed, **counts, **verdict}
 
     def to_frame(self) -> pd.DataFrame:
         return to_frame(self.table())
@@ -138,12 +160,20 @@ class Tableau:
         symbols = self.symbols(word)
         widths = list(map(display_width, symbols))
         yield f"{' '.join(symbols)}  {self._verdict(word)}"
-        costs = {constraint: self._cost(constraint) for constraint, _ in self._violations(word)}
-        cost_width = max(map(len, costs.values()), default=0)
+        rows = []
         for constraint, place in self._violations(word):
-            name, source = self.names[constraint], self.sources[constraint]
-            label = name if name.startswith(source) else f"{name}: {source}"
-            yield f"{_underline(widths, set(place))}  {costs[constraint]:<{cost_width}}{label}"
+            if constraint not in self.folded:
+                name, source = self.names[constraint], self.sources[constraint]
+                label = name if name.startswith(source) else f"{name}: {source}"
+                cost = _cost(self.weights[constraint]) if self.weights else ""
+                rows.append((_underline(widths, set(place)), cost, label))
+        if count := int(self.counts[word, sorted(self.folded)].sum()):
+            cost = _cost(float(self.detail[word])) if self.weights else ""
+            label = f"the detail: {count} violation{'' if count == 1 else 's'}"
+            rows.append((_underline(widths, set()), cost, label))
+        cost_width = max((len(cost) for _, cost, _ in rows), default=0)
+        for underline, cost, label in rows:
+            yield f"{underline}  {cost:<{cost_width}}{label}"
 
     def _verdict(self, word: int) -> str:
         if self.penalties is None or self.penalties[word] == HARD:
@@ -151,11 +181,9 @@ class Tableau:
         penalty = float(self.penalties[word])
         return f"penalty {round(penalty, 3):g}, maxent {math.exp(-penalty):.3g}"
 
-    def _cost(self, constraint: int) -> str:
-        if self.weights is None:
-            return ""
-        weight = self.weights[constraint]
-        return "hard  " if weight == HARD else f"+{round(weight, 3):g}  "
+
+def _cost(weight: float) -> str:
+    return "hard  " if weight == HARD else f"{round(weight, 3):+g}  "
 
 
 def count_columns(names: Sequence[str], counts: Ints, beside: Table) -> Table:

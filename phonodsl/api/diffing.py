@@ -19,11 +19,13 @@ def diff(
     max_length: int | None = None,
     words: WordSource | None = None,
     unknown: str = "error",
+    detail: bool = False,
 ) -> Difference:
     """How two grammars differ, with up to `n` words of each kind in each direction.
 
     Penalties are compared on `words`, or else on all words of up to `max_length` segments.
-    The grammars are called by their files, or else A and B, unless `names` are given.
+    The grammars are called by their files, or else A and B, unless `names` are given. A learned
+    grammar's detail is always in the tables, but is printed only with `detail`.
 
     >>> import phonodsl
     >>> a, b = (phonodsl.parse(f"inventory p t a \\n {ban}") for ban in ("*p p", "*{p, t} p"))
@@ -39,6 +41,7 @@ def diff(
         max_length=max_length,
         words=None if words is None else as_corpus(words, counts=False),
         unknown=unknown,
+        detail=detail,
     )
 
 

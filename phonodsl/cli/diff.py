@@ -13,7 +13,6 @@ lazy from phonodsl.cli.output import (
     print_table,
     print_text,
 )
-lazy from phonodsl.render.blocks import Page, block_of
 lazy from phonodsl.tables.corpora import read_words
 
 
@@ -34,6 +33,7 @@ lazy from phonodsl.tables.corpora import read_words
     help="Compare penalties on words of up to N segments. Default: 5, or the longest in training.",
 )
 @click.option("--words", metavar="FILE", help="Compare penalties on these words instead.")
+@options.detail
 @options.unknown
 @options.word_file
 @click.option(
@@ -56,7 +56,8 @@ def command(
     """Compare two grammars by what they ban.
 
     This matches their constraints however they are spelled, finds the shortest words that one
-    accepts and the other rejects, and lists the words whose penalties differ most.
+    accepts and the other rejects, and lists the words whose penalties differ most. With large
+    or learned grammars, it opens with the generalisations that both have and that only one has.
     """
     listed = None if words is None else read_words(words, column=column, sheet=sheet)
     difference = phonodsl.diff(a, b, words=listed, **settings)
@@ -64,7 +65,6 @@ def command(
     if table_format == "table":
         print_text(str(difference), output)
     elif table_format in READABLE:
-        blocks = [block_of(title, table) for title, table in difference.tables().items()]
-        print_page(Page(blocks), table_format, output)
+        print_page(difference.page(), table_format, output)
     else:
         print_table(difference.table(), table_format, output)

@@ -24,6 +24,7 @@ _DOCUMENTS = ("latex", "markdown", "html")
 @click.argument("model")
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
 @options.reading
+@options.detail
 @options.unknown
 @options.word_file
 @click.option(
@@ -37,6 +38,7 @@ def command(
     model: str,
     words: tuple[str, ...],
     reading: str | None,
+    detail: bool,
     unknown: str,
     column: str | None,
     sheet: str | None,
@@ -54,7 +56,7 @@ def command(
             "`phonodsl score` gives its numbers for these words."
         )
     given = words_given(words, column, sheet)
-    tableau = grammar.explain(given, reading=reading, unknown=unknown)
+    tableau = grammar.explain(given, reading=reading, unknown=unknown, detail=detail)
     if len(words) > 1 and grammar.inventory.codes.keys() >= set(words):
         warn(f'These are {len(words)} words. For one word, use quotes: "{" ".join(words)}"')
     table_format = chosen_format(table_format, output)

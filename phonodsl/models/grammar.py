@@ -22,6 +22,7 @@ from phonodsl.engine.threshold import Threshold
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import write_file
 from phonodsl.language.editing import text_for
+from phonodsl.language.parts import detail_of
 from phonodsl.language.reader import parse_constraint
 from phonodsl.models.model import Model, Scoring
 from phonodsl.models.readings import (
@@ -171,9 +172,16 @@ class Grammar(Model):
         return check(self._spec)
 
     def explain(
-        self, words: WordSource, *, reading: str | None = None, unknown: str = "error"
+        self,
+        words: WordSource,
+        *,
+        reading: str | None = None,
+        unknown: str = "error",
+        detail: bool = False,
     ) -> Tableau:
         """The tableau for these words, with the place of each violation.
+
+        A learned grammar's detail is shown as one sum, unless `detail` is asked for.
 
         >>> import phonodsl
         >>> phonodsl.parse("inventory p a \\n *p p weight 2").explain("a p p")
@@ -183,7 +191,8 @@ class Grammar(Model):
         weights = self.weight_vector if self._is_maxent(reading) else None
         encoded = encode(as_corpus(words, counts=False), self.inventory, unknown)
         self.warn_of_whole_words(encoded, "The list")
-        return Tableau.of(encoded, self.constraints, self.matcher, weights, self.threshold)
+        folded = frozenset() if detail else detail_of(self._spec)
+        return Tableau.of(encoded, self.constraints, self.matcher, weights, self.threshold, folded)
 
     def audit(self, corpus: WordSource, **options: Any) -> pd.DataFrame:
         """Observed and expected violations of each constraint. `audit_table` has the options."""

@@ -10,6 +10,10 @@ Table = dict[str, Sequence[Any] | NDArray[Any]]
 """Columns of equal length, in order. None is a missing cell."""
 
 
+def rows_of(table: Table) -> list[dict[str, Any]]:
+    return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+
+
 def to_frame(table: Table) -> pd.DataFrame:
     """The table as the Python API returns it."""
     return pd.DataFrame(table)

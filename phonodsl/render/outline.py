@@ -38,10 +38,10 @@ def outline(spec: Specification, detail: bool = False) -> Page:
     return Page([block for block in blocks if block.rows], ". ".join(titles), credits, note)
 
 
-def folded_note(count: int) -> str:
+def folded_note(count: int, grammar: str = "") -> str:
     """The line that stands for a learned grammar's detail."""
     counted = "1 more constraint" if count == 1 else f"{count:,} more constraints"
-    return f"Not shown: the detail, {counted}."
+    return f"Not shown: the detail{f' of {grammar}' if grammar else ''}, {counted}."
 
 
 def is_named(name: str, source: str) -> bool:
@@ -134,7 +134,10 @@ def _core(spec: Specification, pairs: Mapping[int, Example]) -> Iterator[Block]:
         name = constraint.name if is_named(constraint.name, constraint.source) else ""
         weight = "hard" if constraint.hard else rounded(constraint.weight, 2)
         topics.setdefault(section.topic or "Core", []).extend(
-            [[name, weight, " ".join(comment[:cut])], [Notation(constraint.source), "", " ".join(evidence)]]
+            [
+                [name, weight, " ".join(comment[:cut])],
+                [Notation(constraint.source), "", " ".join(evidence)],
+            ]
         )
     for topic, rows in topics.items():
         yield Block(topic, ["Constraint", "Weight", "Generalisation"], rows, "lrl")
@@ -161,4 +164,6 @@ def _constraints(title: str, constraints: Sequence[Constraint]) -> Block:
 def _examples(spec: Specification, pairs: Iterable[Example]) -> list[list[Cell]]:
     """Without those that are shown as pairs beside their constraints."""
     shown = {forms for pair in pairs for forms in (pair.forms, pair.forms[:1], pair.forms[1:])}
-    return [[each.kind, " > ".join(each.forms)] for each in spec.examples if each.forms not in shown]
+    return [
+        [each.kind, " > ".join(each.forms)] for each in spec.examples if each.forms not in shown
+    ]

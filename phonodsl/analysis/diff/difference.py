@@ -1,7 +1,7 @@
 """How two grammars differ: in their constraints, in what they accept, and in their penalties."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,17 +11,20 @@ from phonodsl.analysis.diff.acceptors import Word
 from phonodsl.analysis.diff.alignment import AlignedGrammar, line_up
 from phonodsl.analysis.diff.constraint_matching import Match, Relations
 from phonodsl.analysis.diff.counterexamples import counterexamples
+from phonodsl.analysis.diff.difference_page import report_page, tables_page
 from phonodsl.analysis.diff.penalty_search import PenaltySearch
 from phonodsl.errors import LimitError, PhonodslError
+from phonodsl.language.parts import constraint_sections, detail_of
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.specification import HARD, Specification
-from phonodsl.phonology.table import Table
+from phonodsl.phonology.specification import Specification
+from phonodsl.phonology.table import Table, rows_of
 from phonodsl.phonology.words import Words
-from phonodsl.render.blocks import Block, Page, block_of
+from phonodsl.render.blocks import Page
 from phonodsl.render.text import page_text
 from phonodsl.reporter import command
+lazy from phonodsl.analysis.diff.overview import overview
 lazy from phonodsl.render.html import page_html
 
 UNNAMED = ("A", "B")
@@ -29,12 +32,8 @@ DEFAULT_LENGTH = 5
 MAX_LENGTH = 30
 """Segments in a word that is searched for by its penalties."""
 
-_VERBS = {
-    "equivalent": "bans the same words as",
-    "broader": "is broader than",
-    "narrower": "is narrower than",
-    "overlapping": "overlaps",
-}
+_FEW = 12
+"""Constraints in two grammars together that a reader can take in without an overview."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +41,9 @@ class Difference:
     """The result of `diff`. In every table, `a` and `b` are the grammars called `names`.
 
     `gaps` is None unless both grammars have all their weights. `notes` says what the tables
-    leave out, and how they were searched for.
+    leave out, and how they were searched for. `overview` says which generalisations each has,
+    and is None for two small grammars. `folded` names the constraints of each that are a learned
+    grammar's detail: the tables have them, but a reader is not shown them.
     """
 
     names: tuple[str, str]
@@ -50,6 +51,8 @@ class Difference:
     parting: Table
     gaps: Table | None
     notes: tuple[str, ...]
+    overview: Table | None
+    folded: tuple[frozenset[str], frozenset[str]]
 
     @property
     def equivalent(self) -> bool:
@@ -81,54 +84,21 @@ class Difference:
     def table(self) -> Table:
         """All the rows in one table, whose first column is the title of their own."""
         tables = self.tables()
-        rows = [{"table": title} | row for title, table in tables.items() for row in _rows(table)]
+        rows = [{"table": title} | row for title, table in tables.items() for row in rows_of(table)]
         columns = ["table", *(name for table in tables.values() for name in table)]
         return {name: [row.get(name) for row in rows] for name in columns}
 
-    def __str__(self) -> str:
-        blocks = [*self._constraints(), *self._words()]
-        return page_text(Page(blocks, self.verdict, note="\n".join(self.notes))).rstrip()
+    def page(self) -> Page:
+        """The tables for a document, without the detail unless it was asked for."""
+        return tables_page(self)
 
-    def _repr_html_(self) -> str:
-        blocks = [block_of(title, table) for title, table in self.tables().items()]
-        return page_html(Page(blocks, credits=[" ".join([self.verdict, *self.legend])]))
+    def __str__(self) -> str:
+        return page_text(report_page(self)).rstrip()
 
     __repr__ = __str__
 
-    def _constraints(self) -> Iterator[Block]:
-        rows = _rows(self.matches)
-        if pairs := [row for row in rows if row["relation"] != "unique"]:
-            cells = [
-                (
-                    _weighted(row, "a"),
-                    "counts the same as" if row["same_counts"] else _VERBS[row["relation"]],
-                    _weighted(row, "b"),
-                )
-                for row in pairs
-            ]
-            yield _listing("Constraints of {} and of {}:".format(*self.names), cells)
-        for name, side, other in zip(self.names, "ab", "ba", strict=True):
-            if unique := [(_weighted(row, side),) for row in rows if row[other] is None]:
-                yield _listing(f"Only in {name}:", unique)
-
-    def _words(self) -> Iterator[Block]:
-        for name, other in (self.names, self.names[::-1]):
-            rows = [row for row in _rows(self.parting) if row["accepted_by"] == name]
-            if rows:
-                title = f"Shortest words that {name} accepts and {other} rejects:"
-                yield _listing(title, [(row["form"], row["reason"]) for row in rows])
-        for name, side, other in zip(self.names, "ab", "ba", strict=True):
-            cells = [
-                (
-                    row["form"],
-                    f"{_short(row[f'penalty_{side}'])} against {_short(row[f'penalty_{other}'])}",
-                    row[f"violated_{side}"],
-                )
-                for row in _rows(self.gaps or {})
-                if row["worse_in"] == name
-            ]
-            if cells:
-                yield _listing(f"Words that {name} penalises more:", cells)
+    def _repr_html_(self) -> str:
+        return page_html(replace(self.page(), credits=[" ".join([self.verdict, *self.legend])]))
 
 
 def diff(
@@ -140,6 +110,7 @@ def diff(
     max_length: int | None = None,
     words: Corpus | None = None,
     unknown: str = "error",
+    detail: bool = False,
 ) -> Difference:
     """Compare two grammars, listing up to `n` words of each kind in each direction.
 
@@ -184,7 +155,21 @@ def diff(
     if gaps is not None and not len(gaps["form"]):
         notes.append("No word was found whose penalties differ.")
     parting_table = _table(("form", "accepted_by", "reason"), parting)
-    return Difference(names, _match_table(a, b, matches), parting_table, gaps, tuple(notes))
+    learned = any(each.part != "own" for spec in (a, b) for each in constraint_sections(spec))
+    large = learned or len(a.constraints) + len(b.constraints) > _FEW
+    return Difference(
+        names,
+        _match_table(a, b, matches),
+        parting_table,
+        gaps,
+        tuple(notes),
+        overview(first, second, relations) if large else None,
+        (frozenset(), frozenset()) if detail else (_detail_names(a), _detail_names(b)),
+    )
+
+
+def _detail_names(spec: Specification) -> frozenset[str]:
+    return frozenset(spec.constraints[number].name for number in detail_of(spec))
 
 
 def _match_table(a: Specification, b: Specification, matches: list[Match]) -> Table:
@@ -263,22 +248,3 @@ def _gap_table(
 
 def _table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Table:
     return {name: [row[at] for row in rows] for at, name in enumerate(columns)}
-
-
-def _rows(table: Table) -> list[dict[str, Any]]:
-    return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
-
-
-def _weighted(row: dict[str, Any], side: str) -> str:
-    weight = row[f"weight_{side}"]
-    if weight is None:
-        return row[side]
-    return f"{row[side]} ({'hard' if weight == HARD else _short(weight)})"
-
-
-def _short(number: float) -> str:
-    return "∞" if number == HARD else f"{round(number, 4):g}"
-
-
-def _listing(title: str, rows: Sequence[Sequence[str]]) -> Block:
-    return Block(title, [], rows, "l" * len(rows[0]))
