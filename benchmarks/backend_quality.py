@@ -16,7 +16,7 @@ import numpy as np
 from scipy.stats import pearsonr, spearmanr
 
 import phonodsl
-from phonodsl.models.training import KINDS
+from phonodsl.models.kinds import KINDS
 from phonodsl.phonology.splits import split
 
 SEEDS = range(5)

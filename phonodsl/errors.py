@@ -1,7 +1,5 @@
 """Every fault that phonodsl reports to its user, and its one kind of warning."""
 
-lazy from phonodsl.reporter import warn as warn
-
 
 class PhonodslError(Exception):
     """A fault in what the user gave. The message is complete: show it as it is."""

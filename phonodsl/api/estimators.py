@@ -19,12 +19,12 @@ from phonodsl.engine.settings import FitSettings, WeightSettings
 from phonodsl.errors import PhonodslError
 from phonodsl.induction.settings import LearnSettings
 from phonodsl.language.editing import from_inventory
-from phonodsl.models.backends.kinds import KINDS, TrainSettings
+from phonodsl.models.backends.settings import TrainSettings
 from phonodsl.models.grammar import Grammar
-from phonodsl.models.learning import learn_to_the_end
+from phonodsl.models.kinds import backend_of
 from phonodsl.models.loading import load_grammar
 from phonodsl.models.model import Model
-from phonodsl.models.training import train
+from phonodsl.models.trainer import Trainer
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, infer_inventory
@@ -48,7 +48,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def fit(self, X: WordSource, y: Any = None, sample_weight: Any = None) -> Self:
         """Train on the words `X`. `sample_weight` gives their counts, and `y` is ignored."""
         self.corpus_ = _counted(X, sample_weight)
-        self.model_ = self._train(self.corpus_, **self.get_params(deep=False))
+        self.model_ = self._trained(self._features)
         return self
 
     def score_samples(self, X: WordSource) -> Floats:
@@ -73,7 +73,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         model = self._model_for(heldout)
         words = held_out(heldout, model.inventory, self.frequency, self.unknown)
         scores = model.predict(words)
-        if "logprob" in scores:
+        if model.has_probabilities:
             return float(np.average(scores["logprob"], weights=words.counts))
         segments = model.inventory.segments
         copies = -(-_MIN_FOILS // len(words))
@@ -89,7 +89,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         )
 
     def __sklearn_clone__(self) -> Self:
-        """LearnSettings and grammars are immutable, so a clone can share them."""
+        """Settings and grammars are immutable, so a clone can share them."""
         return type(self)(**self.get_params(deep=False))
 
     def __sklearn_tags__(self) -> Any:
@@ -97,7 +97,18 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
-    def _train(self, corpus: Corpus, **settings: Any) -> Model:
+    @property
+    def _features(self) -> Any:
+        """The grammar or feature table that gives the inventory, if the user gave one."""
+        parameters = self.get_params(deep=False)
+        return parameters.get("grammar", parameters.get("features"))
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        parameters = self.get_params(deep=False).items()
+        return {name: value for name, value in parameters if name not in ("grammar", "features")}
+
+    def _trained(self, features: Any) -> Model:
         raise NotImplementedError
 
     def _model_for(self, heldout: Corpus) -> Model:
@@ -107,18 +118,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         of the split, and leaving its words out would flatter the model. So the same words are
         learned again, as if the segment had been declared.
         """
-        known = self.model_.inventory.everything
-        if not self._declaring(sorted(known)):
+        if self._features is not None:
             return self.model_
-        segments = known | infer_inventory(as_corpus([*self.corpus_, *heldout])).everything
-        if segments == known:
+        known = self.model_.inventory
+        unseen = infer_inventory(as_corpus([*self.corpus_, *heldout])).everything - known.everything
+        if not unseen:
             return self.model_
-        settings = self.get_params(deep=False) | self._declaring(sorted(segments))
-        return self._train(self.corpus_, **settings)
-
-    def _declaring(self, segments: list[str]) -> dict[str, Any]:
-        """The settings that declare these segments, or none if the user gave an inventory."""
-        return {}
+        return self._trained(Grammar(from_inventory(Inventory((*known.segments, *sorted(unseen))))))
 
 
 def _counted(words: WordSource, counts: Any) -> Corpus:
@@ -162,8 +168,8 @@ def _defaults(settings: type[Settings]) -> dict[str, Any]:
 class MaxEnt(Estimator):
     """Fits the weights of a grammar, given as a `Grammar` or by its path or name."""
 
-    def _train(self, corpus: Corpus, **settings: Any) -> Model:
-        return load_grammar(settings.pop("grammar")).fit(corpus, **settings)
+    def _trained(self, features: Any) -> Model:
+        return Trainer(load_grammar(features), self._settings).fit(self.corpus_, refit=True)
 
 
 @_taking(_defaults(LearnSettings), first="grammar")
@@ -172,8 +178,9 @@ class Learner(Estimator):
 
     grammar: Any = None
 
-    def _train(self, corpus: Corpus, **settings: Any) -> Model:
-        return learn_to_the_end(settings.pop("grammar"), corpus, **settings)
+    def _trained(self, features: Any) -> Model:
+        start = None if features is None else load_grammar(features)
+        return Trainer("learn", self._settings, start=start).fit(self.corpus_)
 
     def _model_for(self, heldout: Corpus) -> Model:
         """Bans are judged with weights fitted, so that a search over methods has one scale.
@@ -181,15 +188,10 @@ class Learner(Estimator):
         Their AUC would beat any other method's log probability, which is below 0.
         """
         model, settings = super()._model_for(heldout), self.get_params(deep=False)
-        if isinstance(model, Grammar) and model.longest is None:
+        if model.grammar and not model.has_probabilities:
             chosen = {name: settings[name] for name in WeightSettings.declared()}
-            return model.fit(self.corpus_, **chosen)
+            return model.grammar.fit(self.corpus_, **chosen)
         return model
-
-    def _declaring(self, segments: list[str]) -> dict[str, Any]:
-        if self.grammar is not None:
-            return {}
-        return {"grammar": Grammar(from_inventory(Inventory(tuple(segments))))}
 
 
 class _BackendEstimator(Estimator):
@@ -199,13 +201,14 @@ class _BackendEstimator(Estimator):
     def __init_subclass__(cls, kind: str) -> None:
         super().__init_subclass__()
         cls.kind = kind
-        _taking(_defaults(KINDS[kind]) | _defaults(TrainSettings) | {"features": None})(cls)
+        _taking(
+            _defaults(backend_of(kind).settings_class)
+            | _defaults(TrainSettings)
+            | {"features": None}
+        )(cls)
 
-    def _train(self, corpus: Corpus, **settings: Any) -> Model:
-        return train(self.kind, corpus, **settings)
-
-    def _declaring(self, segments: list[str]) -> dict[str, Any]:
-        return {"extra_segments": " ".join(segments)} if self.features is None else {}
+    def _trained(self, features: Any) -> Model:
+        return Trainer(self.kind, self._settings).fit(self.corpus_, features=features)
 
 
 class Gross(_BackendEstimator, kind="gross"):

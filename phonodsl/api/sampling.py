@@ -11,7 +11,6 @@ lazy import pandas as pd
 
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import Source
-from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load
 from phonodsl.models.model import Model
 from phonodsl.phonology.arrays import Bools
@@ -90,8 +89,8 @@ def sample_table(
 def _read_as(model: Model, reading: str) -> Model:
     # Scoring no words refuses a reading that this model doesn't have.
     model.score_table([], reading=reading)
-    if isinstance(model, Grammar) and reading == "categorical":
-        return model.read_categorically()
+    if model.grammar and reading == "categorical":
+        return model.grammar.read_categorically()
     return model
 
 
@@ -113,7 +112,7 @@ def _lengths(length: Length) -> range:
 def _drawer(model: Model, lengths: range | None, penalty: Penalty | None) -> _Draw:
     if penalty is None:
         return lambda n, seed: (model.draw(n, seed, lengths), np.ones(n, dtype=bool))
-    if not isinstance(model, Grammar) or model.kind != "maxent":
+    if not (grammar := model.grammar) or not model.has_penalties:
         raise PhonodslError(
             f"Only a grammar with weights gives penalties, and this model's kind is {model.kind}."
         )
@@ -122,12 +121,12 @@ def _drawer(model: Model, lengths: range | None, penalty: Penalty | None) -> _Dr
     low, high = penalty[0] or 0.0, math.inf if penalty[1] is None else penalty[1]
     if not 0 <= low <= high or low == math.inf:
         raise PhonodslError(f"No sample can have a penalty from {low:g} to {high:g}.")
-    sampler = model.sampler(lengths, (low, high))
+    sampler = grammar.sampler(lengths, (low, high))
 
     def draw(n: int, seed: int) -> tuple[Words, Bools]:
         random = np.random.default_rng(seed)
         words = Words.from_codes(*sampler.propose(n, random), model.inventory.segments)
-        return words, sampler.keeps(model.matcher.penalties(words, model.weight_vector), random)
+        return words, sampler.keeps(grammar.matcher.penalties(words, grammar.weight_vector), random)
 
     return draw
 

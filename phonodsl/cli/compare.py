@@ -7,6 +7,7 @@ import click
 
 from phonodsl.cli import options
 from phonodsl.cli.options import Command
+from phonodsl.evaluation.settings import CompareSettings
 lazy from phonodsl.cli.output import (
     READABLE,
     chosen_format,
@@ -20,7 +21,7 @@ lazy from phonodsl.tables.corpora import read_corpus
 lazy from phonodsl.tables.ratings import read_ratings
 
 _TABLES = ["statistics", "differences", "items", "worst", "constraints", "confusion"]
-_SCORES = ["wellformedness", "logprob", "maxent", "penalty", "adjusted_penalty", "perplexity"]
+
 _PAGE_WIDTH = 92
 _OPTIONS = (
     click.option("--ratings", metavar="FILE", help="Words with human ratings, or with labels."),
@@ -44,31 +45,9 @@ _OPTIONS = (
         metavar="GRAMMAR",
         help="The declarations for whatever is trained. Default: the first grammar listed.",
     ),
-    options.frequency,
-    click.option("--refit", is_flag=True, help="Also fit grammars that have weights."),
-    click.option("--folds", type=int, metavar="K", help="Cross-validate on the training corpus."),
-    click.option("--onsets", is_flag=True, help="Let models of onsets score just the onsets."),
     click.option("--good", multiple=True, metavar="GROUP", help="A group of well-formed items."),
     click.option("--bad", multiple=True, metavar="GROUP", help="A group of ill-formed items."),
-    click.option("--by", metavar="COLUMN", help="Divide the rows by this column, not by group."),
-    click.option(
-        "--score",
-        type=click.Choice(_SCORES),
-        metavar="COLUMN",
-        help=f"The prediction: {', '.join(_SCORES)}. Default: the first.",
-    ),
-    click.option("--temperature", type=float, metavar="T", help="The T of untuned e^(-h/T)."),
-    click.option(
-        "--threshold",
-        type=float,
-        metavar="P",
-        help="Accept words whose maxent is above P. Default: the grammar's own threshold.",
-    ),
-    click.option(
-        "--draws", type=int, metavar="N", help="Bootstrap resamples. Default: up to 10,000."
-    ),
-    options.seed,
-    options.unknown,
+    options.of(CompareSettings),
     click.option("--rating", metavar="COLUMN", help="The column that holds the ratings."),
     options.word_file,
 )

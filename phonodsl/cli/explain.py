@@ -13,7 +13,6 @@ lazy from phonodsl.cli.output import (
     terminal_width,
 )
 lazy from phonodsl.cli.words import words_given
-lazy from phonodsl.models.grammar import Grammar
 lazy from phonodsl.render.blocks import Page, block_of
 lazy from phonodsl.render.text import page_text
 
@@ -49,10 +48,10 @@ def command(
 
     Put each word in quotes, as in "b n ɪ k", or name one file of words.
     """
-    grammar = phonodsl.load(model)
-    if not isinstance(grammar, Grammar):
+    loaded = phonodsl.load(model)
+    if not (grammar := loaded.grammar):
         raise PhonodslError(
-            f"{model} is a model of kind {grammar.kind}, so it has no constraints to show. "
+            f"{model} is a model of kind {loaded.kind}, so it has no constraints to show. "
             "`phonodsl score` gives its numbers for these words."
         )
     given = words_given(words, column, sheet)

@@ -6,7 +6,8 @@ import click
 
 from phonodsl.cli import options
 from phonodsl.cli.protection import protected
-from phonodsl.models.backends.kinds import KINDS, BackendSettings, TrainSettings
+from phonodsl.models.backends.settings import TrainSettings
+lazy from phonodsl.models.kinds import KINDS, backend_of
 lazy from phonodsl.models.training import train
 lazy from phonodsl.tables.corpora import read_corpus
 
@@ -16,7 +17,7 @@ class _Kinds(click.Group):
         return list(KINDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _command_for(KINDS[cmd_name]) if cmd_name in KINDS else None
+        return _command_for(cmd_name) if cmd_name in KINDS else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in KINDS and not ctx.resilient_parsing:
@@ -33,12 +34,13 @@ def command() -> None:
     """
 
 
-def _command_for(kind: type[BackendSettings]) -> click.Command:
+def _command_for(name: str) -> click.Command:
+    kind = backend_of(name).settings_class
     summary = kind.__doc__
     if kind.default_frequency:
         summary = f"{summary}\n\nThe default --frequency is {kind.default_frequency}."
 
-    @click.command(kind.kind, help=summary)
+    @click.command(name, help=summary)
     @click.argument("corpus")
     @options.output()
     @click.option(
@@ -52,7 +54,7 @@ def _command_for(kind: type[BackendSettings]) -> click.Command:
     def train_kind(
         corpus: str, output: str, column: str | None, sheet: str | None, **settings: Any
     ) -> None:
-        model = train(kind.kind, read_corpus(corpus, column=column, sheet=sheet), **settings)
+        model = train(name, read_corpus(corpus, column=column, sheet=sheet), **settings)
         model.save(output)
         click.echo(f"Wrote {output}, a model of kind {model.kind}.", err=True)
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from phonodsl.phonology.arrays import Floats
 
-MAX_DRAWS = 1_000_000
 LEVEL = 95
 
 _DRAWS = {500: 10_000, 2_000: 2_000, 50_000: 1_000, math.inf: 200}

@@ -102,7 +102,7 @@ def fitted_ratings(scores: Floats, ratings: Floats) -> Floats:
 
 def constraint_losses(study: Study) -> Table:
     """How far each figure falls without each constraint, the others refitted where they can be."""
-    grammars = [(each, each.model) for each in study.entries if isinstance(each.model, Grammar)]
+    grammars = [(each, each.model.grammar) for each in study.entries if each.model.grammar]
     if not grammars:
         raise PhonodslError("None of these models is a grammar, so there are no constraints.")
     rows: list[tuple[Any, ...]] = []
@@ -164,14 +164,14 @@ def _as_they_are(values: Floats) -> Resampled:
 
 def _violations(model: Model, words: Words) -> Iterator[str]:
     """For each word, the constraints that it breaks, costliest first, each with its cost."""
-    if not isinstance(model, Grammar):
+    if not (grammar := model.grammar):
         yield from [""] * len(words)
         return
-    weighted = model.kind == "maxent"
-    for counts in model.matcher.counts(words).tolist():
+    weighted = model.has_penalties
+    for counts in grammar.matcher.counts(words).tolist():
         broken = [
             (count * (each.weight or 0), each.name + f" ×{count}" * (count > 1))
-            for each, count in zip(model.constraints, counts, strict=True)
+            for each, count in zip(grammar.constraints, counts, strict=True)
             if count
         ]
         broken.sort(key=lambda each: -each[0])

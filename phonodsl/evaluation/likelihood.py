@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,9 +11,8 @@ from phonodsl.evaluation.results import Result
 from phonodsl.evaluation.study import Entry, Study
 from phonodsl.models.model import Model
 from phonodsl.phonology.arrays import Floats
-from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
-from phonodsl.phonology.splits import folds
+from phonodsl.phonology.splits import corpus_folds
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import option, progress, quietly, warn
 
@@ -95,7 +93,7 @@ def _information(study: Study, entry: Entry, result: Result) -> None:
 
 def _cross_validate(study: Study, results: Mapping[str, Result], k: int) -> None:
     assert study.train is not None
-    retrained = [each for each in study.entries if each.contender.trains(study.options.refit)]
+    retrained = [each for each in study.entries if each.trainer.trains(study.options.refit)]
     # Training on the whole corpus has given these warnings already.
     with (
         quietly(),
@@ -105,15 +103,14 @@ def _cross_validate(study: Study, results: Mapping[str, Result], k: int) -> None
         common = {name: w.take(np.flatnonzero(w.counts > 0)) for name, w in common.items()}
         for number, entry in enumerate(retrained):
             words, result = common[entry.name], results[entry.name]
-            if logprobs(entry.model, words.take(np.arange(1))) is None:
+            if not entry.model.has_probabilities:
                 result.explain(_without_probabilities(entry.model), "cv_logprob")
                 continue
             scores = np.zeros(len(words))
-            for done, (kept, left_out) in enumerate(folds(words, k, study.options.seed)):
+            for done, fold in enumerate(corpus_folds(study.train, words, k, study.options.seed)):
                 advance(number * k + done, entry.name)
-                model = study.train_on(entry.contender, _part(study.train, words.take(kept)))
-                tested = encode(_part(study.train, words.take(left_out)), model.inventory)
-                scores[left_out] = logprobs(model, tested)
+                model = study.train_on(entry.trainer, fold.train)
+                scores[fold.positions] = logprobs(model, encode(fold.heldout, model.inventory))
             _note_impossible(result, "cv_logprob", scores, words)
             tested_on, counts = study.evidence(study.train, common)
             result.figures["cv_logprob"] = float(np.average(scores[tested_on], weights=counts))
@@ -121,13 +118,6 @@ def _cross_validate(study: Study, results: Mapping[str, Result], k: int) -> None
         result.explain(
             f"not trained here, so not cross-validated; see {option('refit', True)}", "cv_logprob"
         )
-
-
-def _part(corpus: Corpus, words: Words) -> Corpus:
-    lines = [corpus.lines[row] for row in words.rows.tolist()]
-    return replace(
-        corpus, forms=words.forms, counts=words.counts, lines=lines, columns={}, sha256=""
-    )
 
 
 def _note_impossible(result: Result, name: str, scores: Floats, words: Words) -> bool:
@@ -141,7 +131,7 @@ def _note_impossible(result: Result, name: str, scores: Floats, words: Words) ->
 
 
 def _without_probabilities(model: Model) -> str:
-    if model.kind not in ("maxent", "categorical"):
+    if not model.grammar:
         return f"a model of kind {model.kind} gives no probabilities"
     if model.longest is None:
         return (

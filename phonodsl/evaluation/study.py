@@ -6,21 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral, Real
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
 from phonodsl.errors import PhonodslError
-from phonodsl.evaluation.bootstrap import MAX_DRAWS
-from phonodsl.evaluation.contenders import Contender, ModelSource, trained
 from phonodsl.evaluation.items import Items, items_of
 from phonodsl.evaluation.onsets import check_whole_words, may_model_onsets
-from phonodsl.files import Source
-from phonodsl.models.grammar import Grammar
+from phonodsl.evaluation.settings import SCORES, CompareSettings
 from phonodsl.models.loading import load_grammar
 from phonodsl.models.model import Model, Scoring
+from phonodsl.models.trainer import ModelSource, Trainer
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
@@ -33,47 +30,8 @@ from phonodsl.tables.ratings import as_ratings
 
 Models = Mapping[str, ModelSource] | Iterable[ModelSource] | ModelSource
 
-MAX_FOLDS = 1_000
 
 _ROUNDING = 1e-14
-
-SCORES = {"wellformedness": 1, "logprob": 1, "maxent": 1}
-SCORES |= {"penalty": -1, "adjusted_penalty": -1, "perplexity": -1}
-"""The columns of `score` that can stand as the prediction, with the sign that puts good on top."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """The options of `compare` and `evaluate`, which docs/comparing.md explains."""
-
-    features: Grammar | Source | None = None
-    frequency: str | None = None
-    refit: bool = False
-    unknown: str = "error"
-    onsets: bool = False
-    good: str | Sequence[str] = ()
-    bad: str | Sequence[str] = ()
-    by: str | None = None
-    score: str = "wellformedness"
-    temperature: float | None = None
-    threshold: float | None = None
-    folds: int | None = None
-    draws: int | None = None
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        ranges = {"draws": (0, MAX_DRAWS), "folds": (2, MAX_FOLDS), "seed": (0, 2**63 - 1)}
-        for name, (low, high) in ranges.items():
-            value = getattr(self, name)
-            if value is not None and not (
-                isinstance(value, Integral) and low <= int(value) <= high
-            ):
-                raise PhonodslError(f"{name} is a whole number from {low} to {high:,}: {value!r}")
-        for name in ("temperature", "threshold"):
-            if not isinstance(getattr(self, name), Real | None):
-                raise PhonodslError(f"{name} must be a number, not {getattr(self, name)!r}.")
-        if self.score not in SCORES:
-            raise PhonodslError(f"Unknown score {self.score!r}: choose {', '.join(SCORES)}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +39,7 @@ class Entry:
     """A named, trained model. `train` is the corpus that it was trained on, if that is at hand."""
 
     name: str
-    contender: Contender
+    trainer: Trainer
     model: Model
     train: Corpus | None
     onsets: bool
@@ -107,7 +65,7 @@ class Study:
         ratings: Any,
         heldout: WordSource | None,
         train: WordSource | None,
-        options: Options,
+        options: CompareSettings,
     ):
         if ratings is None and heldout is None and train is None:
             raise PhonodslError(
@@ -126,17 +84,19 @@ class Study:
                     f"{option(name)} applies to rated items, so it needs {option('ratings')}."
                 )
         self.options = options
-        contenders = _named(models)
+        trainers = _named(models)
+        for trainer in trainers.values():
+            trainer.check()
         self.ratings = None if ratings is None else as_ratings(ratings)
         self.heldout = None if heldout is None else as_corpus(heldout)
         self.train = None if train is None else as_corpus(train)
-        grammars = (each.model for each in contenders.values() if isinstance(each.model, Grammar))
+        grammars = (each.grammar for each in trainers.values() if each.grammar)
         given = options.features
         self.features = next(grammars, None) if given is None else load_grammar(given)
         # A misnamed group should not have to wait for the training to end.
         rated = self.ratings and items_of(self.ratings, options.good, options.bad, options.by)
 
-        self.entries = [self._entry(name, contender) for name, contender in contenders.items()]
+        self.entries = [self._entry(name, trainer) for name, trainer in trainers.items()]
         if options.onsets and not any(entry.onsets for entry in self.entries):
             raise PhonodslError(
                 f"{option('onsets', True)} is for models of onsets, and only models of whole words "
@@ -177,13 +137,12 @@ class Study:
         order = np.argsort(distinct.rows)
         return distinct.rows[order], distinct.counts[order]
 
-    def train_on(self, contender: Contender, corpus: Corpus | None) -> Model:
-        """The contender, trained on the training corpus or on a part of it."""
+    def train_on(self, trainer: Trainer, corpus: Corpus | None) -> Model:
+        """The trainer, trained on the training corpus or on a part of it."""
         options = self.options
         whole = None if corpus is self.train else self.train
         tested = (self.ratings.items if self.ratings else None, self.heldout, whole)
-        return trained(
-            contender,
+        return trainer.fit(
             corpus,
             features=self.features,
             frequency=options.frequency,
@@ -196,7 +155,7 @@ class Study:
 
     def predict(self, model: Model, words: Words) -> Prediction:
         options, scoring = self.options, Scoring()
-        if model.kind == "maxent":
+        if model.has_penalties:
             scoring = Scoring(threshold=options.threshold, temperature=options.temperature)
         table = {
             name: np.asarray(each) for name, each in model.predict_with(words, scoring).items()
@@ -238,7 +197,7 @@ class Study:
             if prediction.column != score:
                 warn(f"{name} has no {score}, so its wellformedness stands in.")
         changed = self.options.temperature is not None or self.options.threshold is not None
-        if changed and all(entry.model.kind != "maxent" for entry in self.entries):
+        if changed and all(not entry.model.has_penalties for entry in self.entries):
             warn(
                 f"{option('temperature')} and {option('threshold')} apply to grammars with "
                 "weights, and none is here."
@@ -249,7 +208,7 @@ class Study:
         unfitted = [
             entry.name
             for entry in self.entries
-            if entry.model.kind == "maxent" and entry.train is not self.train
+            if entry.model.has_penalties and entry.train is not self.train
         ]
         if self.train is not None and unfitted:
             note(
@@ -257,16 +216,16 @@ class Study:
                 f"{', '.join(unfitted)}. To fit those too, use {option('refit', True)}."
             )
 
-    def _entry(self, name: str, contender: Contender) -> Entry:
-        model = self.train_on(contender, self.train)
-        if self.train is not None and contender.trains(self.options.refit):
+    def _entry(self, name: str, trainer: Trainer) -> Entry:
+        model = self.train_on(trainer, self.train)
+        if self.train is not None and trainer.trains(self.options.refit):
             train: Corpus | None = self.train
         else:
             checksum = model.provenance.get("sha256")
             at_hand = (each for each in (self.train, self.heldout) if each is not None)
             train = next((each for each in at_hand if checksum and each.sha256 == checksum), None)
         onsets = self.options.onsets and may_model_onsets(model, train)
-        return Entry(name, contender, model, train, onsets)
+        return Entry(name, trainer, model, train, onsets)
 
     def _words(self, entry: Entry, corpus: Corpus) -> Words:
         inventory = entry.model.inventory
@@ -291,33 +250,32 @@ def _with_ties_restored(scores: Floats) -> Floats:
     return levels[distinct][distinct.cumsum() - 1][level_of]
 
 
-def _named(models: Models) -> dict[str, Contender]:
+def _named(models: Models) -> dict[str, Trainer]:
     """A file goes by its stem, unless another has the same; a model with no file, by its kind."""
     if isinstance(models, Mapping):
-        named = {str(name): Contender.of(model) for name, model in models.items()}
+        named = {str(name): Trainer.of(model) for name, model in models.items()}
     else:
         single = isinstance(models, str) or not isinstance(models, Iterable)
         given: list[Any] = [models] if single else list(models)  # type: ignore[arg-type]
-        contenders = [Contender.of(each) for each in given]
-        names = [_names(*each) for each in zip(given, contenders, strict=True)]
+        trainers = [Trainer.of(each) for each in given]
+        names = [_names(*each) for each in zip(given, trainers, strict=True)]
         stems = Counter(short for short, _ in names)
         named = {}
-        for (short, full), contender in zip(names, contenders, strict=True):
+        for (short, full), trainer in zip(names, trainers, strict=True):
             name = base = short if stems[short] == 1 else full
             for copy in range(2, len(names) + 1):
                 if name in named:
                     name = f"{base} ({copy})"
-            named[name] = contender
+            named[name] = trainer
     if not named:
         raise PhonodslError("There is no model to evaluate.")
     return named
 
 
-def _names(given: Any, contender: Contender) -> tuple[str, str]:
+def _names(given: Any, trainer: Trainer) -> tuple[str, str]:
     """A short name, and a full one."""
     if isinstance(given, str | os.PathLike):
-        full, path = os.fspath(given), contender.source
+        full, path = os.fspath(given), trainer.source
         return (PurePath(path).stem + full.removeprefix(path) if path else full), full
-    model = contender.model
-    kind = model if isinstance(model, str) else model.kind
-    return (model.spec.path.stem if isinstance(model, Grammar) and model.spec.path else kind), kind
+    file = trainer.grammar.spec.path if trainer.grammar else None
+    return (file.stem if file else trainer.kind), trainer.kind

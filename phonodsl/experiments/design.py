@@ -10,26 +10,29 @@ from pathlib import Path
 from typing import Any
 
 from phonodsl.errors import LimitError, PhonodslError
-from phonodsl.evaluation.contenders import Contender
 from phonodsl.evaluation.items import items_of
-from phonodsl.evaluation.study import Options
+from phonodsl.evaluation.settings import CompareSettings
 from phonodsl.experiments.claims import Claim, Plot, read_claims, read_plots
 from phonodsl.experiments.inputs import Inputs, declared, fingerprint
 from phonodsl.experiments.single_run import Cosine, SingleRun
 from phonodsl.experiments.toml_table import TomlTable
 from phonodsl.files import Source, name_of, read_text
-from phonodsl.induction.settings import LearnSettings
 from phonodsl.language.reader import parse_set
-from phonodsl.models.backends.backend import code_of, implementation_of, settings_of
+from phonodsl.models.backends.backend import code_of
 from phonodsl.models.grammar import Grammar
+from phonodsl.models.trainer import Trainer
 from phonodsl.phonology.corpus import Corpus, Ratings
 from phonodsl.settings import FREQUENCIES
 
 MAX_RUNS = 10_000
 
 
-_SCORING: dict[str, type] = {"unknown": str, "refit": bool, "onsets": bool, "by": str, "score": str}
-_SCORING |= {"temperature": float, "threshold": float, "draws": int}
+_SCORING = {
+    name: each.type
+    for name, each in CompareSettings.declared().items()
+    if name not in ("frequency", "seed", "folds")
+}
+"""The keys that are `compare`'s settings. The others are factors, with keys of their own."""
 _OF_MODELS = ("frequencies", "seeds", "good", "bad", "cosines", *_SCORING)
 """The keys that a model may set for itself."""
 _OF_PARTS = ("models", "corpora", "ratings", "heldout", "features", "declare", "folds", *_OF_MODELS)
@@ -120,16 +123,16 @@ def _runs(part: str, keys: TomlTable, inputs: Inputs) -> Iterator[Run]:
     if heldout is not None and folds is not None:
         raise keys.fault("give heldout or folds, not both: each says which words are held out.")
     models = dict(_models(keys, inputs))
-    features = _features(keys, inputs, [contender for contender, _ in models.values()])
+    features = _features(keys, inputs, [trainer for trainer, _ in models.values()])
 
     # Large corpora are fingerprinted once, and not for every run.
     tests = fingerprint([ratings, heldout, features])
     prints = {id(corpus): fingerprint(corpus) for corpus in corpora}
-    for name, (contender, own) in models.items():
-        options, cosines = _options(own, ratings, folds), _cosines(own, contender, features)
-        trains = contender.trains(options.get("refit", False))
-        if isinstance(contender.model, str) and not corpora:
-            raise own.fault(f"{contender.model} needs words to learn from. Give corpora.")
+    for name, (trainer, own) in models.items():
+        options, cosines = _options(own, ratings, folds), _cosines(own, trainer, features)
+        trains = trainer.trains(options.get("refit", False))
+        if trainer.untrained and not corpora:
+            raise own.fault(f"{trainer.model} needs words to learn from. Give corpora.")
         if not (trains and corpora) and not ratings and heldout is None:
             raise own.fault("folds are for models that are trained. Give corpora, or refit = true.")
         factors: list[Sequence[Any]] = [[None], [None], [0], [None]]
@@ -140,8 +143,8 @@ def _runs(part: str, keys: TomlTable, inputs: Inputs) -> Iterator[Run]:
                 _seeds(own),
                 range(1, (folds or 0) + 1) or [None],
             ]
-        identity = _identity(contender, inputs)
-        for varied, variant in _variants(own, contender):
+        identity = _identity(trainer, inputs)
+        for varied, variant in _variants(own, trainer):
             for corpus, frequency, seed, fold in product(*factors):
                 chosen = (frequency, seed, fold, fold and folds, options, cosines)
                 trial = SingleRun(variant, corpus, features, ratings, heldout, *chosen)
@@ -149,7 +152,7 @@ def _runs(part: str, keys: TomlTable, inputs: Inputs) -> Iterator[Run]:
                 yield Run(part, name, varied, trial, fingerprint([*data, *chosen, trial.versions]))
 
 
-def _models(keys: TomlTable, inputs: Inputs) -> Iterator[tuple[str, tuple[Contender, TomlTable]]]:
+def _models(keys: TomlTable, inputs: Inputs) -> Iterator[tuple[str, tuple[Trainer, TomlTable]]]:
     """Each model with all its settings, and the part's keys as it overrides them."""
     listed = keys.values.get("models")
     if not isinstance(listed, dict):
@@ -162,8 +165,8 @@ def _models(keys: TomlTable, inputs: Inputs) -> Iterator[tuple[str, tuple[Conten
         given = TomlTable(listed, keys.place).one(name, str, dict)
         given = {"model": given} if isinstance(given, str) else given
         own = keys.within(f"model {name}", {k.replace("-", "_"): v for k, v in given.items()})
-        contender = inputs.model(own, own.one("model", str, default=name))
-        settings = {**contender.settings, **own.values}
+        trainer = inputs.model(own, own.one("model", str, default=name))
+        settings = {**trainer.settings, **own.values}
         for setting, factor in (("frequency", "frequencies"), ("seed", "seeds")):
             if setting in settings:
                 value = settings.pop(setting)
@@ -176,12 +179,12 @@ def _models(keys: TomlTable, inputs: Inputs) -> Iterator[tuple[str, tuple[Conten
         overrides = {key: settings.pop(key) for key in _OF_MODELS if key in settings}
         settings.pop("model", None)
         own = TomlTable({**keys.values, **overrides}, own.place)
-        yield name, (replace(contender, settings=settings), own)
+        yield name, (replace(trainer, settings=settings), own)
 
 
-def _variants(keys: TomlTable, contender: Contender) -> Iterator[tuple[dict[str, Any], Contender]]:
+def _variants(keys: TomlTable, trainer: Trainer) -> Iterator[tuple[dict[str, Any], Trainer]]:
     """A setting given as a list is a factor too."""
-    settings = TomlTable(contender.settings, keys.place)
+    settings = TomlTable(trainer.settings, keys.place)
     levels = {name: settings.several(name, str, float, bool) for name in settings.values}
     if empty := [name for name in levels if not levels[name]]:
         raise keys.fault(f"{empty[0]} lists nothing.")
@@ -189,28 +192,20 @@ def _variants(keys: TomlTable, contender: Contender) -> Iterator[tuple[dict[str,
     for values in product(*levels.values()):
         chosen = dict(zip(levels, values, strict=True))
         with keys.blamed():
-            _check_settings(contender.model, chosen)
+            replace(trainer, settings=chosen).check()
         varied = {name: chosen[name] for name in chosen if isinstance(settings.values[name], list)}
-        yield varied, replace(contender, settings=chosen)
+        yield varied, replace(trainer, settings=chosen)
 
 
-def _check_settings(model: Any, settings: Mapping[str, Any]) -> None:
-    """Now, so that a slip in the last model doesn't wait for all the others to train."""
-    if model == "learn":
-        LearnSettings.resolve(settings)
-    elif isinstance(model, str):
-        implementation_of(settings_of(model).resolve(settings))
-
-
-def _identity(contender: Contender, inputs: Inputs) -> str:
+def _identity(trainer: Trainer, inputs: Inputs) -> str:
     """A kind's name, a grammar's whole text, or the checksum of a trained model's file."""
-    if isinstance(contender.model, str | Grammar):
-        return str(contender.model)
-    return inputs.checksums[contender.source or ""]
+    if trainer.grammar or trainer.untrained:
+        return str(trainer.model)
+    return inputs.checksums[trainer.source or ""]
 
 
-def _features(keys: TomlTable, inputs: Inputs, contenders: Sequence[Contender]) -> Grammar | None:
-    grammars = (each.model for each in contenders if isinstance(each.model, Grammar))
+def _features(keys: TomlTable, inputs: Inputs, trainers: Sequence[Trainer]) -> Grammar | None:
+    grammars = (each.grammar for each in trainers if each.grammar)
     name, text = keys.one("features", str), keys.one("declare", str)
     features = inputs.features(keys, name) if name else next(grammars, None)
     return declared(keys, features, text) if text else features
@@ -220,7 +215,7 @@ def _options(keys: TomlTable, ratings: Sequence[Ratings], folds: int | None) -> 
     options = {name: keys.one(name, kind) for name, kind in _SCORING.items() if name in keys.values}
     options |= {name: keys.several(name, str) for name in ("good", "bad") if name in keys.values}
     with keys.blamed():
-        checked = Options(**options, folds=folds)
+        checked = CompareSettings.resolve({**options, "folds": folds})
         for each in ratings:
             items_of(each, checked.good, checked.bad, checked.by)
     return options
@@ -241,12 +236,12 @@ def _seeds(keys: TomlTable) -> Sequence[int]:
         _check_size(seeds[0], keys)
         return range(seeds[0])
     with keys.blamed():
-        return [Options(seed=seed).seed for seed in seeds] or [0]
+        return [CompareSettings.resolve({"seed": seed}).seed for seed in seeds] or [0]
 
 
-def _cosines(keys: TomlTable, contender: Contender, features: Grammar | None) -> list[Cosine]:
+def _cosines(keys: TomlTable, trainer: Trainer, features: Grammar | None) -> list[Cosine]:
     listed = keys.within("cosines", keys.one("cosines", dict, default={}))
-    if not listed.values or contender.model != "rnn-lm":
+    if not listed.values or trainer.model != "rnn-lm":
         return []
     if features is None:
         raise listed.fault("classes are described by their features, so this needs features.")

@@ -14,14 +14,14 @@ import numpy as np
 from phonodsl.datasets.locate import locate, locate_dataset, shipped_grammars
 from phonodsl.datasets.registry import PUBLISHED, SHIPPED
 from phonodsl.errors import PhonodslError
-from phonodsl.evaluation.contenders import Contender
 from phonodsl.experiments.toml_table import TomlTable
 from phonodsl.files import Source, read_bytes
 from phonodsl.language.editing import extended, self_contained
 from phonodsl.language.reader import parse
 from phonodsl.models.grammar import Grammar
+from phonodsl.models.kinds import KINDS
 from phonodsl.models.loading import load_grammar
-from phonodsl.models.training import KINDS
+from phonodsl.models.trainer import Trainer
 from phonodsl.phonology.corpus import Corpus, Ratings
 from phonodsl.tables.corpora import read_corpus
 from phonodsl.tables.ratings import read_ratings
@@ -43,7 +43,7 @@ class Inputs:
         path = self._path(keys, keys.needed("file", str), data=True)
         corpus = read_corpus(path, column=column, sheet=sheet)
         groups = next((c for name, c in corpus.columns.items() if name.lower() == "group"), None)
-        return _named(keys, rows_of(corpus, _in_groups(keys, groups, len(corpus))))
+        return _named(keys, corpus.take(_in_groups(keys, groups, len(corpus))))
 
     def ratings(self, keys: TomlTable, given: str | dict[str, Any]) -> Ratings:
         keys = _layout(keys, given, (*_LAYOUT, "rating"))
@@ -51,7 +51,7 @@ class Inputs:
         whole = read_ratings(self._path(keys, keys.needed("file", str), data=True), **layout)
         rows = _in_groups(keys, whole.groups, len(whole.values))
         return Ratings(
-            _named(keys, rows_of(whole.items, rows)),
+            _named(keys, whole.items.take(rows)),
             whole.values[rows],
             [whole.responses[row] for row in rows],
             None if whole.n is None else whole.n[rows],
@@ -61,14 +61,14 @@ class Inputs:
     def features(self, keys: TomlTable, name: str) -> Grammar:
         return _portable(load_grammar(self._path(keys, name)))
 
-    def model(self, keys: TomlTable, text: str) -> Contender:
+    def model(self, keys: TomlTable, text: str) -> Trainer:
         name = _BEFORE_SETTINGS.split(text, maxsplit=1)[0]
         if name in ("learn", *KINDS):
             with keys.blamed():
-                return Contender(name, Contender.of(text).settings if text != name else {})
-        found = Contender.of(f"{self._path(keys, name)}{text.removeprefix(name)}")
-        model = _portable(found.model) if isinstance(found.model, Grammar) else found.model
-        return Contender(model, found.settings, name)
+                return Trainer(name, Trainer.of(text).settings if text != name else {})
+        found = Trainer.of(f"{self._path(keys, name)}{text.removeprefix(name)}")
+        model = _portable(found.grammar) if found.grammar else found.model
+        return Trainer(model, found.settings, name)
 
     def _path(self, keys: TomlTable, name: str, *, data: bool = False) -> Source:
         """A file beside the experiment wins over a name. The current folder plays no part."""
@@ -100,20 +100,6 @@ def declared(keys: TomlTable, features: Grammar | None, text: str) -> Grammar:
         raise keys.fault("declare adds to the features, so it needs features.")
     with keys.within("declare", {}).blamed():
         return _portable(Grammar(extended(features.spec, text)))
-
-
-def rows_of(corpus: Corpus, rows: Sequence[int]) -> Corpus:
-    """Some of a corpus, under a checksum of its own, so that it is never taken for the whole."""
-    if len(rows) == len(corpus):
-        return corpus
-    return replace(
-        corpus,
-        forms=[corpus.forms[row] for row in rows],
-        counts=corpus.counts[list(rows)],
-        lines=[corpus.lines[row] for row in rows],
-        columns={name: [cells[row] for row in rows] for name, cells in corpus.columns.items()},
-        sha256=fingerprint([corpus.sha256, list(rows)]),
-    )
 
 
 def digest(data: bytes) -> str:

@@ -59,8 +59,8 @@ def _sections(results: Results, plots: Plots, warnings: Sequence[str]) -> Iterat
 def _models(results: Results) -> Table:
     rows: dict[tuple[object, ...], None] = {}
     for run in results.experiment.runs:
-        contender = run.trial.contender
-        chosen = {**contender.settings, **run.trial.options}
+        trainer = run.trial.trainer
+        chosen = {**trainer.settings, **run.trial.options}
         fixed = ", ".join(f"{name} {chosen[name]}" for name in chosen if name not in run.varied)
-        rows[run.part, run.model, contender.source or contender.model, fixed] = None
+        rows[run.part, run.model, trainer.source or trainer.model, fixed] = None
     return filled(table_of(("part", "model", "from", "settings"), rows))

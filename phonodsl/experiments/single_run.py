@@ -1,10 +1,9 @@
 """One model, trained once and tested. A trial holds all its data, so it can run on any machine."""
 
-import math
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
@@ -15,19 +14,15 @@ import numpy as np
 lazy from threadpoolctl import threadpool_limits
 
 from phonodsl.errors import PhonodslError
-from phonodsl.evaluation.contenders import Contender, trained
 from phonodsl.evaluation.likelihood import logprobs
 from phonodsl.evaluation.measures import correlation
-from phonodsl.experiments.inputs import rows_of
-from phonodsl.models.backends.backend import Backend
-from phonodsl.models.backends.examples import examples
-from phonodsl.models.backends.kinds import ClassifierSettings
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
+from phonodsl.models.trainer import Trainer
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus, Ratings
 from phonodsl.phonology.encoding import encode, infer_inventory
-from phonodsl.phonology.splits import folds
+from phonodsl.phonology.splits import corpus_folds
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import no_progress, report_to
 from phonodsl.reporting.comparison import Comparison
@@ -57,7 +52,7 @@ class Outcome(NamedTuple):
 class SingleRun:
     """`fold` counts from 1 up to `folds`. With no `corpus`, the model is tested as it is."""
 
-    contender: Contender
+    trainer: Trainer
     corpus: Corpus | None
     features: Grammar | None
     ratings: Sequence[Ratings]
@@ -75,23 +70,20 @@ class SingleRun:
 
     def installed(self) -> dict[str, str]:
         """The releases here that the numbers depend on."""
-        model = self.contender.model
-        neural = (model if isinstance(model, str) else model.kind).startswith("rnn")
-        libraries = ("numpy", "scipy", "scikit-learn", *["torch"] * neural)
+        libraries = ["numpy", "scipy", "scikit-learn"]
+        if self.trainer.kind.startswith("rnn"):
+            libraries.append("torch")
         return {"phonodsl": VERSION} | {name: _release(name) for name in libraries}
 
     def split(self) -> tuple[Corpus | None, Corpus | None]:
         """The words to train on and those held out, in the folds that `compare` would draw."""
         if self.corpus is None or not (self.fold and self.folds):
             return self.corpus, self.heldout
-        model = self.contender.model
-        grammar = model if isinstance(model, Grammar) else self.features
+        grammar = self.trainer.grammar or self.features
         inventory = grammar.inventory if grammar else infer_inventory(self.corpus)
         words = encode(self.corpus, inventory, self.options.get("unknown", "error"))
-        words = words.take(np.flatnonzero(words.counts > 0))
-        kept, left_out = folds(words, self.folds, self.seed)[self.fold - 1]
-        train = _part(self.corpus, words.take(kept), "less one fold")
-        return train, _part(self.corpus, words.take(left_out), "one fold")
+        fold = corpus_folds(self.corpus, words, self.folds, self.seed)[self.fold - 1]
+        return fold.train, fold.heldout
 
 
 class Assessment(Comparison):
@@ -106,7 +98,7 @@ class Assessment(Comparison):
         options = {**trial.options, "refit": None, "seed": trial.seed, **more}
         if trial.frequency:
             options["frequency"] = "counts"  # The held-out words keep theirs, under any scheme.
-        models: Any = {name: Contender(model, settings)}
+        models: Any = {name: Trainer(model, settings)}
         super().__init__(models, ratings=ratings, heldout=heldout, train=train, **options)
 
     def rows(self) -> list[Row]:
@@ -125,12 +117,8 @@ class Assessment(Comparison):
                 if items.rated and prediction.accepted is not None:
                     verdicts = prediction.accepted[at].astype(float)
                     row["pearson_accepted"] = correlation(verdicts, items.ratings[at])
-        if (
-            isinstance(model, Backend)
-            and isinstance(model.settings, ClassifierSettings)
-            and entry.train
-        ):
-            rows[0] |= _on_its_examples(model, study.training_words(entry))
+        if entry.train:
+            rows[0] |= model.training_figures(study.training_words(entry))
         return rows
 
 
@@ -141,7 +129,7 @@ def attempt(key: str, trial: SingleRun, quiet: bool) -> tuple[str, Outcome | str
     try:
         with _undisturbed(), report_to(warn=told.append, note=lambda message: None, **shown):
             model, rows = _perform(trial)
-            suffix = ".phon" if isinstance(model, Grammar) else ".model"
+            suffix = ".phon" if model.grammar else ".model"
             return key, Outcome(rows, list(dict.fromkeys(told)), _file_of(model), suffix)
     except PhonodslError as error:
         return key, str(error)
@@ -159,8 +147,7 @@ def _perform(trial: SingleRun) -> tuple[Model, list[Row]]:
             )
     train, heldout = trial.split()
     tested = [*(each.items for each in trial.ratings), heldout]
-    model = trained(
-        trial.contender,
+    model = trial.trainer.fit(
         train,
         features=trial.features,
         frequency=trial.frequency,
@@ -176,7 +163,7 @@ def _perform(trial: SingleRun) -> tuple[Model, list[Row]]:
     rows = []
     tests: Sequence[Ratings | None] = trial.ratings
     for ratings in tests or [None]:
-        own = Assessment(trial, trial.contender.source or model.kind, model, ratings).rows()
+        own = Assessment(trial, trial.trainer.source or model.kind, model, ratings).rows()
         for column, segment, members in trial.cosines:
             own[0][column] = model.cosine(segment, members)  # type: ignore[attr-defined]
         source = ratings.items.source if ratings else None
@@ -190,21 +177,6 @@ def _padded_perplexities(model: Model, words: Words) -> Floats:
     return np.full(len(words), np.nan) if scores is None else np.exp(-scores / (words.lengths + 2))
 
 
-def _on_its_examples(model: Backend[Any], words: Words) -> Row:
-    """How a classifier does on the strings that it drew from, each weighted as it was then."""
-    data = examples(words, len(model.inventory.segments), model.settings, model.origin.seed)
-    # Batches of words are cut by their spellings, which these strings lack.
-    strings = Words.from_codes(data.strings.codes, data.strings.lengths, model.inventory.segments)
-    table, weights, good = model.predict(strings), data.strings.counts, data.attested
-    accepted, scores = np.asarray(table["accepted"]), np.asarray(table["wellformedness"])
-    losses = -np.log(np.where(good, scores, 1 - scores).clip(min=1e-16))
-    return {
-        "positives_accepted": float(np.average(accepted[good], weights=weights[good])),
-        "negatives_rejected": float(np.average(~accepted[~good], weights=weights[~good])),
-        "train_loss": math.nan if model.kind == "svm" else float(np.average(losses, None, weights)),
-    }
-
-
 @contextmanager
 def _undisturbed() -> Iterator[None]:
     """The same arithmetic wherever this runs.
@@ -216,12 +188,6 @@ def _undisturbed() -> Iterator[None]:
     import_module("scipy.linalg")
     with _ONE_AT_A_TIME, threadpool_limits(1):
         yield
-
-
-def _part(corpus: Corpus, words: Words, which: str) -> Corpus:
-    """Spelled with spaces, so that each part splits into the segments that the whole did."""
-    part = rows_of(corpus, words.rows.tolist())
-    return replace(part, forms=words.forms, source=f"{corpus.source} ({which})")
 
 
 def _file_of(model: Model) -> bytes:

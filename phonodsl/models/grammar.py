@@ -117,6 +117,20 @@ class Grammar(Model):
         return "maxent" if weighted or self._spec.lengths or self._spec.baseline else "categorical"
 
     @property
+    def has_probabilities(self) -> bool:
+        return self._probabilities is not None
+
+    @property
+    def has_penalties(self) -> bool:
+        return self.kind == "maxent"
+
+    gives_verdicts = can_sample = True
+
+    @property
+    def grammar(self) -> Grammar:
+        return self
+
+    @property
     def needs_weights(self) -> bool:
         """Whether some constraint has no weight yet."""
         return any(constraint.weight is None for constraint in self.constraints)

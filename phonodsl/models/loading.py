@@ -11,11 +11,12 @@ from phonodsl.language.diagnostics import GrammarError, render
 from phonodsl.language.editing import from_inventory
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
-from phonodsl.models.storage import read_model
 from phonodsl.phonology.specification import Specification
 from phonodsl.reporter import warn
 from phonodsl.tables.features import parse_features
 from phonodsl.tables.grid import is_workbook
+lazy from phonodsl.models.kinds import backend_of
+lazy from phonodsl.models.storage import StoredModel, read_model
 
 _TABLE_SUFFIXES = (".tsv", ".csv", ".tab")
 _DECLARATION = re.compile(r'^ *(phon \d|inventory |include "|features( from | *$))', re.MULTILINE)
@@ -43,7 +44,7 @@ def load(source: Source) -> Model:
     path = locate(source)
     data = read_bytes(path)
     if is_model(data):
-        return read_model(data, name_of(source))
+        return trained_model(data, name_of(source))
     spec = _parse_file(data, path)
     if spec is None:
         raise PhonodslError(
@@ -72,6 +73,21 @@ def load_grammar(source: Grammar | Source) -> Grammar:
             f"{error}\nA grammar or a feature table is expected here, before any words: check "
             "the order of the arguments."
         ) from None
+
+
+def trained_model(data: bytes, name: str) -> Model:
+    """The model in a file's bytes. `name` names the file in messages."""
+
+    def restore(stored: StoredModel) -> Model:
+        try:
+            model = backend_of(stored.kind).restored(stored)
+        except PhonodslError as error:
+            raise PhonodslError(f"{name} is damaged, or from a newer phonodsl. {error}") from None
+        model.check_installed()
+        model.check()
+        return model
+
+    return read_model(data, name, restore)
 
 
 def _parse_file(data: bytes, path: Path) -> Specification | None:

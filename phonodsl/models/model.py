@@ -19,6 +19,7 @@ from phonodsl.phonology.word_parts import CLUSTERS, LONGEST_ONSET, WORDS, vowel_
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import option, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
+lazy from phonodsl.models.grammar import Grammar
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,32 @@ class Scoring:
 
 
 class Model(ABC):
-    """A trained, immutable model of which words are well formed."""
+    """A trained, immutable model of which words are well formed.
+
+    Ask it what it can do. It has `logprob` if it `has_probabilities`, `penalty` if it
+    `has_penalties`, violations if it has a `grammar`, and `accepted` if it `gives_verdicts`.
+    """
+
+    @property
+    def has_probabilities(self) -> bool:
+        return False
+
+    @property
+    def has_penalties(self) -> bool:
+        return False
+
+    @property
+    def gives_verdicts(self) -> bool:
+        return False
+
+    @property
+    def can_sample(self) -> bool:
+        return False
+
+    @property
+    def grammar(self) -> Grammar | None:
+        """The constraints that account for its scores, if any do."""
+        return None
 
     @property
     @abstractmethod
@@ -84,6 +110,10 @@ class Model(ABC):
     def draw(self, n: int, seed: int, lengths: range | None = None) -> Words:
         """Random words, for kinds that generate them; only of these `lengths`, if given."""
         raise PhonodslError(f"A model of kind {self.kind} scores words but cannot generate them.")
+
+    def training_figures(self, words: Words) -> dict[str, float]:
+        """What an experiment records of how this kind does on `words`, which it was trained on."""
+        return {}
 
     def score_table(self, words: WordSource, *, unknown: str = "error", **options: Any) -> Table:
         """`score` as plain columns."""

@@ -5,8 +5,8 @@ docs/models.md specifies the format. Nothing in a file is run, and nothing in it
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
 from os import PathLike
 from typing import Any
 
@@ -16,19 +16,27 @@ lazy from safetensors.numpy import load, save
 
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import MAX_FILE_BYTES, write_file
-from phonodsl.models.model import Model
-from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.transcription import ALPHABETS, Transcription
 from phonodsl.version import VERSION
-lazy from phonodsl.models.backends.backend import Backend, Origin, implementation_of, settings_of
 
 FORMAT = 2
 # safetensors writes metadata in no fixed order, so one key holds it all and the bytes repeat.
 _KEY = "phonodsl"
 
 
-def write_model(model: Backend[Any], path: str | PathLike[str]) -> None:
+@dataclass(frozen=True)
+class StoredModel:
+    """All that a model's file holds."""
+
+    kind: str
+    inventory: Inventory
+    settings: Mapping[str, Any]
+    origin: Mapping[str, Any]
+    arrays: Mapping[str, NDArray[Any]]
+
+
+def write_model(model: StoredModel, path: str | PathLike[str]) -> None:
     inventory = model.inventory
     description = {
         "format": FORMAT,
@@ -40,8 +48,8 @@ def write_model(model: Backend[Any], path: str | PathLike[str]) -> None:
             "aliases": dict(inventory.aliases),
             "transcription": asdict(inventory.transcription),
         },
-        "settings": asdict(model.settings),
-        "origin": asdict(model.origin),
+        "settings": model.settings,
+        "origin": model.origin,
     }
     # safetensors writes an array's memory as it lies, whatever its strides.
     arrays = {name: array.copy(order="C") for name, array in model.arrays.items()}
@@ -55,14 +63,17 @@ def write_model(model: Backend[Any], path: str | PathLike[str]) -> None:
     write_file(path, data)
 
 
-def read_model(data: bytes, source: str) -> Model:
-    """The model in a file's bytes. `source` names the file in messages."""
+def read_model[M](data: bytes, source: str, restore: Callable[[StoredModel], M]) -> M:
+    """The model in a file's bytes. `source` names the file in messages.
+
+    `restore` makes the model, and raises ValueError if it finds the file damaged.
+    """
     try:
         description = _description(data, source)
         arrays = load(data)
         if description.pop("checksum") != _checksum(description, arrays):
             raise ValueError("its checksum does not match its contents")
-        return _build(description, arrays, source)
+        return restore(_stored(description, arrays))
     except ValueError as error:
         reason = str(error) if type(error) is ValueError else "its header is cut short or garbled"
     except SafetensorError:
@@ -94,21 +105,13 @@ def _checksum(description: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
     return digest.hexdigest()
 
 
-def _build(description: dict[str, Any], arrays: dict[str, NDArray[Any]], source: str) -> Model:
-    try:
-        kind = settings_of(description["kind"])
-        settings = kind(**kind.checked(description["settings"]))
-    except PhonodslError as error:
-        raise PhonodslError(f"{source} is damaged, or from a newer phonodsl. {error}") from None
-    origin = Origin(**description["origin"])
-    if not isinstance(origin.longest, int) or not 0 < origin.longest <= MAX_WORD_SEGMENTS:
-        raise ValueError("the length of its longest word is wrong")
+def _stored(description: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> StoredModel:
     if description["format"] == 1:
         description["inventory"]["transcription"] = asdict(Transcription(marks_lead=False))
     inventory = _inventory(**description["inventory"])
-    model = implementation_of(settings)(inventory, settings, origin, arrays)
-    model.check()
-    return model
+    return StoredModel(
+        description["kind"], inventory, description["settings"], description["origin"], arrays
+    )
 
 
 def _inventory(

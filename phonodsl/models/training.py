@@ -1,5 +1,6 @@
 """Training a back end of any kind."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import PurePath
@@ -9,8 +10,9 @@ import numpy as np
 
 from phonodsl.errors import PhonodslError
 from phonodsl.files import Source
-from phonodsl.models.backends.backend import Origin, implementation_of, settings_of
-from phonodsl.models.backends.kinds import KINDS, CountingSettings, TrainSettings
+from phonodsl.models.backends.backend import Origin
+from phonodsl.models.backends.settings import BackendSettings, TrainSettings
+from phonodsl.models.kinds import backend_of
 from phonodsl.models.model import Model
 from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.phonology.encoding import encode, infer_inventory
@@ -21,8 +23,6 @@ from phonodsl.tables.corpora import WordSource, as_corpus
 from phonodsl.version import VERSION
 lazy from phonodsl.models.grammar import Grammar
 lazy from phonodsl.models.loading import load_grammar
-
-__all__ = ["KINDS", "train"]
 
 
 def train(
@@ -41,20 +41,17 @@ def train(
     >>> model.score(["p a", "t a", "a p"]).logprob.round(3).tolist()
     [-1.099, -1.099, -inf]
     """
-    shared = TrainSettings.resolve(
-        {name: settings.pop(name, None) for name in TrainSettings.declared()}
-    )
+    shared, chosen = resolve_settings(kind, settings)
     frequency, seed, unknown = shared.frequency, shared.seed, shared.unknown
-    chosen = settings_of(kind).resolve(settings)
-    implementation = implementation_of(chosen)
+    implementation = backend_of(kind)
     corpus = as_corpus(corpus)
     inventory = infer_inventory(corpus) if features is None else _inventory_of(features)
     if chosen.extra_segments:
         inventory = _widened(inventory, chosen.extra_segments)
-    if isinstance(chosen, CountingSettings) and chosen.per_line:
+    if per_line := settings.get("per_line"):
         if frequency:
             raise PhonodslError("Give per_line or frequency, not both: each says how words count.")
-        words = _per_line(encode(corpus, inventory, unknown), chosen.per_line)
+        words = _per_line(encode(corpus, inventory, unknown), per_line)
     else:
         frequency = frequency or chosen.default_frequency
         words, frequency = counted(corpus, inventory, frequency, unknown)
@@ -66,6 +63,14 @@ def train(
     if not all(np.isfinite(array).all() for array in arrays.values()):
         raise PhonodslError("Training diverged. Try a smaller learning rate or cost.")
     return implementation(inventory, chosen, origin, arrays)
+
+
+def resolve_settings(kind: str, given: Mapping[str, Any]) -> tuple[TrainSettings, BackendSettings]:
+    """The settings that every kind takes, and this kind's own."""
+    backend, own = backend_of(kind), dict(given)
+    shared = TrainSettings.resolve({name: own.pop(name, None) for name in TrainSettings.declared()})
+    backend.check_installed()
+    return shared, backend.settings_class.resolve(own)
 
 
 def _inventory_of(features: Grammar | Inventory | Source) -> Inventory:

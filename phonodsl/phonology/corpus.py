@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+lazy import hashlib
+lazy import json
 
 from phonodsl.phonology.arrays import Floats
 
@@ -40,6 +42,19 @@ class Corpus(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.forms)
+
+    def take(self, rows: Sequence[int]) -> Corpus:
+        """Some rows, under a checksum of their own, so that they are never taken for the whole."""
+        if len(rows) == len(self):
+            return self
+        return replace(
+            self,
+            forms=[self.forms[row] for row in rows],
+            counts=self.counts[list(rows)],
+            lines=[self.lines[row] for row in rows],
+            columns={name: [cells[row] for row in rows] for name, cells in self.columns.items()},
+            sha256=hashlib.sha256(json.dumps([self.sha256, list(rows)]).encode()).hexdigest(),
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,16 +1,20 @@
 """Held-out splits by distinct form, so that no form is on both sides.
 
-Both functions take `Words`, or any sequence of forms such as a `Corpus`, and return positions in
-it, in ascending order. Where a form goes depends on the seed and the set of forms, and not on the
-order of the lines. Pass `Words` where one word may be spelled two ways (an alias, or no spaces).
+`split` and `folds` take `Words`, or any sequence of forms such as a `Corpus`, and return
+positions in it, in ascending order. Where a form goes depends on the seed and the set of forms,
+and not on the order of the lines. Pass `Words` where one word may be spelled two ways (an alias, or
+no spaces).
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import Ints
+from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.words import Words
 
 
@@ -43,6 +47,31 @@ def folds(words: Words | Sequence[str], k: int, seed: int = 0) -> list[tuple[Int
         raise PhonodslError(f"Cross-validation needs at least 2 folds, not {k}.")
     fold_of = _shuffled_ranks(words, k, seed)[0] % k
     return [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(k)]
+
+
+class Fold(NamedTuple):
+    train: Corpus
+    heldout: Corpus
+    positions: Ints
+    """Of the held-out words, among those that were divided."""
+
+
+def corpus_folds(corpus: Corpus, words: Words, k: int, seed: int) -> list[Fold]:
+    """The corpus divided `k` ways by its `words`, less those with a count of 0.
+
+    Each part is spelled with spaces, so that it splits into the segments that the whole did.
+    """
+    seen = np.flatnonzero(words.counts > 0)
+
+    def part(positions: Ints, which: str) -> Corpus:
+        own = words.take(seen[positions])
+        some = corpus.take(own.rows.tolist())
+        return replace(some, forms=own.forms, source=f"{corpus.source} ({which})")
+
+    return [
+        Fold(part(kept, "less one fold"), part(left_out, "one fold"), seen[left_out])
+        for kept, left_out in folds(words.take(seen), k, seed)
+    ]
 
 
 def _shuffled_ranks(words: Words | Sequence[str], parts: int, seed: int) -> tuple[Ints, int]:

@@ -1,7 +1,6 @@
 """`compare` and `evaluate`."""
 
 import os
-from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,14 +10,15 @@ lazy from matplotlib.figure import Figure
 
 from phonodsl.errors import PhonodslError
 from phonodsl.evaluation import diagnosis
-from phonodsl.evaluation.contenders import ModelSource
 from phonodsl.evaluation.items import ALL
 from phonodsl.evaluation.likelihood import add_likelihoods
 from phonodsl.evaluation.rating_statistics import rating_statistics
 from phonodsl.evaluation.results import Result, results_table
-from phonodsl.evaluation.study import Models, Options, Study
+from phonodsl.evaluation.settings import CompareSettings
+from phonodsl.evaluation.study import Models, Study
 from phonodsl.files import Source, write_file
 from phonodsl.models.model import Model
+from phonodsl.models.trainer import ModelSource
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.reporter import option
 from phonodsl.reporting.summary import Summary, summarise
@@ -50,14 +50,7 @@ class Comparison:
         train: WordSource | None = None,
         **options: Any,
     ):
-        known = [each.name for each in fields(Options)]
-        if strange := options.keys() - known:
-            raise PhonodslError(
-                f"There is no option {min(strange)!r}. The options are: ratings, heldout, train, "
-                f"{', '.join(known)}."
-            )
-        given = {name: value for name, value in options.items() if value is not None}
-        self.study = Study(models, ratings, heldout, train, Options(**given))
+        self.study = Study(models, ratings, heldout, train, CompareSettings.resolve(options))
         self._tables: dict[str, Table] = {}
 
     @property

@@ -61,8 +61,8 @@ def _drawn(study: Study, results: Sequence[Result]) -> Iterator[Drawn]:
                 yield Drawn("confusion", f"confusion-{stems[name]}", f"What {name} accepts", figure)
     for entry in study.entries:
         name, model = entry.name, entry.model
-        if isinstance(model, Grammar) and model.kind == "maxent" and model.constraints:
-            figure = _weights(name, model)
+        if (grammar := model.grammar) and model.has_penalties and grammar.constraints:
+            figure = _weights(name, grammar)
             yield Drawn("weights", f"weights-{stems[name]}", f"The weights of {name}", figure)
 
 

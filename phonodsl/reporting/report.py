@@ -83,7 +83,7 @@ def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> 
         lead = "“Predicted” is the score on the ratings' scale, by the model's line of best fit."
         lead += "" if study.items.rated else " Good items count as 1, and bad ones as 0."
         yield Section("Worst-predicted items", lead, tables=_by_model(diagnosis.worst(study)))
-    grammars = {each.name: each.model for each in study.entries if isinstance(each.model, Grammar)}
+    grammars = {each.name: each.model.grammar for each in study.entries if each.model.grammar}
     folded = {f"Every constraint of {name}": _constraints(each) for name, each in grammars.items()}
     yield Section("Weights", pictures=pictures.get("weights", ()), folded=folded)
     if losses is not None:
@@ -144,10 +144,10 @@ def _checksums(study: Study) -> Table:
     corpora |= {"held out": study.heldout, "training": study.train}
     rows = [(use, name_of(each), each.sha256) for use, each in corpora.items() if each is not None]
     for entry in study.entries:
-        source = entry.contender.source
+        source = entry.trainer.source
         if source and (path := locate(source)).is_file():
             rows.append((entry.name, path.name, hashlib.sha256(read_bytes(path)).hexdigest()))
-        elif isinstance(entry.model, Grammar):
+        elif entry.model.grammar:
             rows.append((entry.name, "", hashlib.sha256(str(entry.model).encode()).hexdigest()))
     return table_of(("what", "file", "SHA-256"), rows)
 

@@ -13,7 +13,8 @@ from matplotlib.lines import Line2D
 from phonodsl.evaluation.diagnosis import fitted_ratings
 from phonodsl.evaluation.items import Items, positions
 from phonodsl.evaluation.results import Result
-from phonodsl.evaluation.study import SCORES, Prediction
+from phonodsl.evaluation.settings import SCORES
+from phonodsl.evaluation.study import Prediction
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.reporting import figure_style
 from phonodsl.reporting.label_placement import place_labels

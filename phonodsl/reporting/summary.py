@@ -203,9 +203,7 @@ def _legend(study: Study, results: Sequence[Result], shown: set[str]) -> Iterato
         yield "Gradience is the share of predictions in the middle 80% of their range."
     if cut := [each.name for each in study.entries if each.onsets]:
         yield f"Only the onsets were scored by {_listed(cut)}."
-    if study.train is None and (
-        bare := [e.name for e in study.entries if e.contender.trains(False)]
-    ):
+    if study.train is None and (bare := [e.name for e in study.entries if e.trainer.trains(False)]):
         yield (
             f"Having no weights, {_listed(bare)} can only accept or reject. {option('train')} fits "
             "weights."
@@ -217,7 +215,7 @@ def _legend(study: Study, results: Sequence[Result], shown: set[str]) -> Iterato
 
 
 def _thresholds(study: Study) -> Iterator[str]:
-    weighted = [each for each in study.entries if each.model.kind == "maxent"]
+    weighted = [each for each in study.entries if each.model.has_penalties]
     if (given := study.options.threshold) is None:
         for entry in weighted:
             threshold = Threshold.stored_in(entry.model.provenance)

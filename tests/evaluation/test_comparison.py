@@ -14,7 +14,7 @@ from sklearn import metrics
 
 import phonodsl
 from phonodsl import Comparison, PhonodslError, PhonodslWarning
-from phonodsl.evaluation.contenders import trained
+from phonodsl.models.trainer import Trainer
 from phonodsl.phonology.splits import folds
 
 pytestmark = pytest.mark.usefixtures("files")
@@ -165,12 +165,12 @@ def test_a_constraints_loss_is_what_deleting_its_line_costs(name, files, tmp_pat
 
 def test_missing_weights_are_fitted_around_given_ones(files):
     files("part.phon", "inventory p t a\nconstraint P: *p weight 1.23456\nconstraint T: *t\n")
-    grammar = trained("part.phon:sigma2=1e9", {"p": 30, "t": 10, "a": 60})
+    grammar = Trainer.of("part.phon:sigma2=1e9").fit({"p": 30, "t": 10, "a": 60})
     # T's share is 10 in 100, so e^−w = (1 + e^−1.23456) / 9.
     expected = math.log(9 / (1 + math.exp(-1.23456)))
     assert grammar.weights == {"P": 1.23456, "T": pytest.approx(expected, abs=1e-4)}
     assert phonodsl.parse(str(grammar)).parameters == 1
-    refitted = trained("part.phon:sigma2=1e9", {"p": 30, "t": 10, "a": 60}, refit=True)
+    refitted = Trainer.of("part.phon:sigma2=1e9").fit({"p": 30, "t": 10, "a": 60}, refit=True)
     assert refitted.weights == pytest.approx({"P": math.log(2), "T": math.log(6)}, abs=1e-4)
 
 
@@ -184,14 +184,14 @@ def test_a_kept_weight_has_a_limit():
 @pytest.mark.parametrize("model", ["bare.phon", "learn"])
 def test_the_prior_needs_a_usable_variance(model, sigma2):
     with pytest.raises(PhonodslError, match="sigma2 must be"):
-        trained(model, "train.tsv", settings={"sigma2": sigma2})
+        Trainer(Trainer.of(model).model, {"sigma2": sigma2}).fit("train.tsv")
 
 
 def test_given_weights_stay_unless_refitted():
-    assert trained("weighted.phon", "train.tsv") == phonodsl.load("weighted.phon")
-    refitted = trained("weighted.phon", "train.tsv", refit=True, frequency="types")
+    assert Trainer.of("weighted.phon").fit("train.tsv") == phonodsl.load("weighted.phon")
+    refitted = Trainer.of("weighted.phon").fit("train.tsv", refit=True, frequency="types")
     assert refitted == phonodsl.load("weighted.phon").fit("train.tsv", frequency="types")
-    assert trained("weighted.phon:as=categorical", "train.tsv").kind == "categorical"
+    assert Trainer.of("weighted.phon:as=categorical").fit("train.tsv").kind == "categorical"
 
 
 def test_learn_takes_declarations_but_no_constraints():
@@ -261,7 +261,7 @@ def test_an_onset_model_that_knows_vowels_is_not_silent_either(files):
     with pytest.raises(PhonodslError, match="trained on forms without vowels"):
         overall("bare.phon", train="onsets.txt", ratings="ratings.tsv")
     with pytest.warns(PhonodslWarning, match="trained on forms without vowels"):
-        overall(trained("bare.phon", "onsets.txt"), ratings="ratings.tsv")
+        overall(Trainer.of("bare.phon").fit("onsets.txt"), ratings="ratings.tsv")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from sklearn.svm import SVC, LinearSVC
 import phonodsl
 from phonodsl import LimitError, PhonodslError
 from phonodsl.models.backends.examples import examples
-from phonodsl.models.backends.kinds import SVMSettings
+from phonodsl.models.kinds.svm import SVMSettings
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import as_corpus

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 
 import phonodsl
 from phonodsl import PhonodslError, PhonodslWarning
-from phonodsl.models.training import KINDS
+from phonodsl.models.kinds import KINDS
 from phonodsl.phonology.splits import folds
 
 GRAMMAR = """
@@ -92,6 +93,16 @@ def test_scores_each_word_in_order_and_keeps_other_columns(model, tmp_path):
     assert scores.note.tolist() == list("01234567")
     assert scores.wellformedness.dtype == float
     assert np.isfinite(scores.wellformedness).all()
+
+
+def test_can_do_just_what_it_says(model):
+    scores = model.score(PROBES)
+    assert model.has_probabilities == ("logprob" in scores)
+    assert model.has_penalties == ("penalty" in scores)
+    assert model.gives_verdicts == ("accepted" in scores)
+    assert (model.grammar is not None) == hasattr(model, "violations")
+    with nullcontext() if model.can_sample else pytest.raises(phonodsl.PhonodslError):
+        assert len(phonodsl.sample(model, 3)) == 3
 
 
 def test_has_the_columns_of_its_kind(model):

@@ -12,8 +12,8 @@ from safetensors.numpy import load_file, save
 import phonodsl
 from phonodsl import PhonodslError
 from phonodsl.files import is_model
-from phonodsl.models.storage import read_model
-from phonodsl.models.training import KINDS
+from phonodsl.models.kinds import KINDS
+from phonodsl.models.loading import trained_model
 
 FORMAT_1 = Path(__file__).parent / "format1"
 
@@ -39,7 +39,7 @@ def rewritten(path, change):
 
 def test_format_1_still_gives_its_scores(path):
     recorded = json.loads((FORMAT_1 / "scores.json").read_text("utf-8"))[path.stem]
-    for model in (phonodsl.load(path), read_model(rewritten(path, lambda *_: None), "copy")):
+    for model in (phonodsl.load(path), trained_model(rewritten(path, lambda *_: None), "copy")):
         scores = model.score(list(recorded)).wellformedness
         np.testing.assert_allclose(scores, list(recorded.values()), rtol=1e-9)
 
@@ -51,13 +51,13 @@ def test_a_file_cut_short_or_with_a_flipped_bit_is_refused(path):
         for damaged in (data[:place], flipped):
             assert is_model(damaged)
             with pytest.raises(PhonodslError, match=r"^my\.model is "):
-                read_model(damaged, "my.model")
+                trained_model(damaged, "my.model")
 
 
 def test_a_header_that_claims_a_huge_size_is_refused():
     data = (FORMAT_1 / "ngram.model").read_bytes()
     with pytest.raises(PhonodslError, match="damaged"):
-        read_model(b"\xff" * 4 + data[4:], "x")
+        trained_model(b"\xff" * 4 + data[4:], "x")
 
 
 def test_each_array_is_checked(path):
@@ -65,7 +65,9 @@ def test_each_array_is_checked(path):
         for wrong in (array.astype(np.int8), array[None], np.full_like(array, np.nan, float)):
             if wrong.size:
                 with pytest.raises(PhonodslError, match="damaged"):
-                    read_model(rewritten(path, lambda _, a, new={name: wrong}: a.update(new)), "x")
+                    trained_model(
+                        rewritten(path, lambda _, a, new={name: wrong}: a.update(new)), "x"
+                    )
 
 
 @pytest.mark.parametrize(
@@ -86,7 +88,7 @@ def test_each_array_is_checked(path):
 )
 def test_a_sealed_but_unsound_file_is_refused(change, message):
     with pytest.raises(PhonodslError, match=message):
-        read_model(rewritten(FORMAT_1 / "ngram.model", change), "x")
+        trained_model(rewritten(FORMAT_1 / "ngram.model", change), "x")
 
 
 def test_a_model_too_large_to_open_again_is_not_written(monkeypatch, tmp_path):
@@ -100,4 +102,4 @@ def test_other_files_are_not_taken_for_models():
     for data in (b"", b"phon 1\n", "features {".encode("utf-16"), b"PK\3\4\0\0\0\0\0"):
         assert not is_model(data)
     with pytest.raises(PhonodslError, match="not a model made by phonodsl"):
-        read_model(save({"weights": np.zeros(2)}), "x")
+        trained_model(save({"weights": np.zeros(2)}), "x")

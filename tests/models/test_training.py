@@ -9,7 +9,7 @@ from sklearn.model_selection import cross_val_score
 
 import phonodsl
 from phonodsl import PhonodslError, train
-from phonodsl.models.training import KINDS
+from phonodsl.models.kinds import KINDS
 
 WORDS = ["p a", "t a t"]
 
@@ -17,7 +17,7 @@ WORDS = ["p a", "t a t"]
 @pytest.mark.parametrize(
     ("kind", "settings", "message"),
     [
-        ("bigram", {}, "no kind of model 'bigram'. Choose from gross, ngram"),
+        ("bigram", {}, "no kind of model 'bigram'. Choose from .*gross, ngram"),
         ("ngram", {"hidden": 3}, "ngram has no setting 'hidden'. Its settings are: .*order"),
         ("ngram", {"order": 0}, "order must be a whole number from 1 to 32, not 0"),
         ("ngram", {"order": 2.5}, "whole number"),

@@ -1,1 +1,1 @@
-"""The models other than grammars, one kind a module."""
+"""What the models in `kinds/` are built from."""

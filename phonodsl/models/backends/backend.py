@@ -5,23 +5,23 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from importlib import import_module
 from os import PathLike
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phonodsl.errors import PhonodslError, UnknownSegmentError
-from phonodsl.models.backends.kinds import KINDS, BackendSettings, NeuralSettings
+from phonodsl.models.backends.settings import BackendSettings
 from phonodsl.models.model import Model
+from phonodsl.models.storage import StoredModel, write_model
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import option, progress
-lazy from phonodsl.models.storage import write_model
 
 _WORDS_AT_ONCE = 5000
 
@@ -45,18 +45,29 @@ class Origin:
 class Backend[S: BackendSettings](Model):
     """A trained model. These four fields are all that its file holds.
 
-    A kind implements `learn`, `check` and `_predict`, and derives whatever else it needs from
-    the arrays, so that a loaded model and a fresh one are the same.
+    A kind names its `settings_class` and implements `learn`, `check` and `_predict`. It derives
+    whatever else it needs from the arrays, so that a loaded model and a fresh one are the same.
     """
+
+    settings_class: ClassVar[type[BackendSettings]]
 
     _inventory: Inventory
     settings: S
     origin: Origin
     arrays: Mapping[str, NDArray[Any]]
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "settings_class" in vars(cls):
+            cls.settings_class.job = f"A model of kind {_kind_of(cls)}"
+
     def __post_init__(self) -> None:
         for array in self.arrays.values():
             array.flags.writeable = False
+
+    @classmethod
+    def check_installed(cls) -> None:
+        """Refuse a kind whose optional library is missing."""
 
     @classmethod
     @abstractmethod
@@ -84,7 +95,7 @@ class Backend[S: BackendSettings](Model):
 
     @property
     def kind(self) -> str:
-        return self.settings.kind
+        return _kind_of(type(self))
 
     @property
     def inventory(self) -> Inventory:
@@ -111,7 +122,17 @@ class Backend[S: BackendSettings](Model):
             ) from None
 
     def save(self, path: str | PathLike[str]) -> None:
-        write_model(self, path)
+        settings, origin = asdict(self.settings), asdict(self.origin)
+        write_model(StoredModel(self.kind, self.inventory, settings, origin, self.arrays), path)
+
+    @classmethod
+    def restored(cls, stored: StoredModel) -> Self:
+        """The model in a file. Raises ValueError or TypeError if it is not one of ours."""
+        settings: Any = cls.settings_class(**cls.settings_class.checked(stored.settings))
+        origin = Origin(**stored.origin)
+        if not isinstance(origin.longest, int) or not 0 < origin.longest <= MAX_WORD_SEGMENTS:
+            raise ValueError("the length of its longest word is wrong")
+        return cls(stored.inventory, settings, origin, stored.arrays)
 
     def __repr__(self) -> str:
         return f"<{self.kind} model of {self.origin.corpus}>"
@@ -157,6 +178,10 @@ class LexiconBackend[S: BackendSettings](Backend[S]):
         return Words((), codes, lengths, self.arrays["counts"], np.arange(len(lengths)))
 
 
+def _kind_of(backend: type) -> str:
+    return backend.__module__.rpartition(".")[2].replace("_", "-")
+
+
 def code_of(segment: str, inventory: Inventory) -> int:
     """The code of a segment that the user named."""
     code = inventory.codes.get(unicodedata.normalize("NFC", segment))
@@ -178,23 +203,3 @@ def feature_vectors(inventory: Inventory) -> Floats:
     vectors[:-1, :-1] = [["-0+".index(value) - 1 for value in row] for row in inventory.values]
     vectors[-1, -1] = 1
     return vectors
-
-
-def settings_of(kind: str) -> type[BackendSettings]:
-    if kind not in KINDS:
-        raise PhonodslError(f"There is no kind of model {kind!r}. Choose from {', '.join(KINDS)}.")
-    return KINDS[kind]
-
-
-def implementation_of(settings: BackendSettings) -> type[Backend[Any]]:
-    """The class for this kind, imported only now, since some need PyTorch."""
-    module, name = settings.implementation.rsplit(".", 1)
-    try:
-        return getattr(import_module(f"{__package__}.{module}"), name)
-    except ModuleNotFoundError as error:
-        if error.name != "torch" or not isinstance(settings, NeuralSettings):
-            raise
-        raise PhonodslError(
-            f"A model of kind {settings.kind} needs PyTorch, which is not installed. "
-            'Install it with: pip install "phonodsl[neural]"'
-        ) from None

@@ -1,12 +1,14 @@
 """What a classifier learns from: attested words against unattested strings (Sarver 2020, §3.2)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from phonodsl.errors import LimitError, PhonodslError
-from phonodsl.models.backends.kinds import ClassifierSettings
+from phonodsl.models.backends.backend import Backend
 from phonodsl.models.backends.runs import offsets, owners
+from phonodsl.models.backends.settings import ClassifierSettings
 from phonodsl.models.backends.trie import Trie
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.words import Words
@@ -97,3 +99,18 @@ def _candidates(words: Words, segments: int, most: int, seed: int) -> Words:
 
 def _unspelled(codes: Ints, lengths: Ints) -> Words:
     return Words((), codes, lengths, np.ones(len(lengths)), np.arange(len(lengths)))
+
+
+def on_its_examples(model: Backend[Any], words: Words) -> dict[str, float]:
+    """How a classifier does on the strings that it drew from, each weighted as it was then."""
+    data = examples(words, len(model.inventory.segments), model.settings, model.origin.seed)
+    # Batches of words are cut by their spellings, which these strings lack.
+    strings = Words.from_codes(data.strings.codes, data.strings.lengths, model.inventory.segments)
+    table, weights, good = model.predict(strings), data.strings.counts, data.attested
+    accepted, scores = np.asarray(table["accepted"]), np.asarray(table["wellformedness"])
+    losses = -np.log(np.where(good, scores, 1 - scores).clip(min=1e-16))
+    return {
+        "positives_accepted": float(np.average(accepted[good], weights=weights[good])),
+        "negatives_rejected": float(np.average(~accepted[~good], weights=weights[~good])),
+        "train_loss": float(np.average(losses, None, weights)),
+    }

@@ -1,1 +1,1 @@
-"""The back ends that need PyTorch. Nothing outside this folder imports it."""
+"""The networks, which need PyTorch."""

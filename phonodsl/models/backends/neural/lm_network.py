@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from phonodsl.models.backends.backend import feature_vectors
-from phonodsl.models.backends.kinds import RNNLMSettings
 from phonodsl.models.backends.neural.runtime import equal_batches
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
+lazy from phonodsl.models.kinds.rnn_lm import RNNLMSettings
 
 _CELLS = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
 

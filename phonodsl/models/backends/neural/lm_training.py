@@ -6,7 +6,6 @@ import numpy as np
 import torch
 
 from phonodsl.models.backends.backend import Arrays
-from phonodsl.models.backends.kinds import MIN_FORMS_TO_SPLIT, RNNLMSettings
 from phonodsl.models.backends.neural.lm_network import LanguageNetwork
 from phonodsl.models.backends.neural.runtime import equal_batches, find_device, seeded, weights_of
 from phonodsl.phonology.arrays import Floats, Ints
@@ -14,6 +13,7 @@ from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.splits import split
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import progress
+lazy from phonodsl.models.kinds.rnn_lm import MIN_FORMS_TO_SPLIT, RNNLMSettings
 
 _MAX_WEIGHT = 4
 _MAX_GRADIENT = 1.0

@@ -4,13 +4,14 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from importlib import import_module
 
 import numpy as np
-import torch
+lazy import torch
 
 from phonodsl.errors import PhonodslError
 from phonodsl.models.backends.backend import Arrays, Backend
-from phonodsl.models.backends.kinds import BackendSettings
+from phonodsl.models.backends.settings import BackendSettings
 from phonodsl.phonology.arrays import Ints
 
 _SCORING_BATCH_SYMBOLS = 8192
@@ -18,6 +19,16 @@ _SCORING_BATCH_SYMBOLS = 8192
 
 class NeuralBackend[S: BackendSettings, Network: torch.nn.Module](Backend[S]):
     """A kind whose arrays include a network's weights, under PyTorch's names for them."""
+
+    @classmethod
+    def check_installed(cls) -> None:
+        try:
+            import_module("torch")
+        except ModuleNotFoundError:
+            raise PhonodslError(
+                "The networks need PyTorch, which is not installed. "
+                'Install it with: pip install "phonodsl[neural]"'
+            ) from None
 
     @abstractmethod
     def _untrained(self) -> Network:

@@ -1,22 +1,45 @@
 """Gross phonotactic violation (Gorman 2013): a word is good if its parts are attested."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from phonodsl.errors import PhonodslError
 from phonodsl.models.backends.backend import Arrays, LexiconBackend, code_of
-from phonodsl.models.backends.kinds import GrossSettings
 from phonodsl.models.backends.runs import owners
+from phonodsl.models.backends.settings import BackendSettings
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.syllables import vowels_of, word_part
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import option
+from phonodsl.settings import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrossSettings(BackendSettings):
+    """Gross status: a form is good if it, or its onset and rime, are attested."""
+
+    unit: str = setting(
+        str,
+        "auto",
+        "What must be attested. auto takes onset-rime if most training words have a vowel.",
+        choices=("auto", "form", "onset-rime"),
+    )
+    vowels: str | None = setting(
+        str,
+        None,
+        "The vowels, separated by spaces. Default: by the features, or else by the symbols.",
+        needs=("unit", "auto", "onset-rime"),
+    )
 
 
 class GrossStatus(LexiconBackend[GrossSettings]):
     """The array `vowels` holds the codes that divide words, and is empty if forms stay whole."""
+
+    settings_class = GrossSettings
+    gives_verdicts = True
 
     @classmethod
     def learn(

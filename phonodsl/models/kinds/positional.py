@@ -1,19 +1,36 @@
 """Vitevitch & Luce's phonotactic probability: sums of frequencies by place in the word."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from phonodsl.models.backends.backend import Arrays, LexiconBackend
-from phonodsl.models.backends.kinds import PositionalSettings
 from phonodsl.models.backends.numbering import Numbering
 from phonodsl.models.backends.runs import offsets, owners, sums
+from phonodsl.models.backends.settings import TINY, CountingSettings
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.words import Words
+from phonodsl.settings import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class PositionalSettings(CountingSettings):
+    """Vitevitch & Luce's positional unigram and bigram scores."""
+
+    order: int = setting(
+        int, 2, "Which score is the wellformedness: 1 unigram, 2 bigram.", low=1, high=2
+    )
+    smoothing: str = setting(str, "none", "Whether to add to counts.", choices=("none", "add-k"))
+    k: float = setting(
+        float, 1.0, "What add-k adds to each count.", low=TINY, needs=("smoothing", "add-k")
+    )
 
 
 class PositionalModel(LexiconBackend[PositionalSettings]):
     """A score is 1 + Σ (c(gram, place) + k) / (c(place) + k · Vⁿ) over the word's n-grams."""
+
+    settings_class = PositionalSettings
 
     def _predict(self, words: Words) -> Arrays:
         unigram, bigram = self._scores(words, 1), self._scores(words, 2)

@@ -1,12 +1,13 @@
 """An Elman network that tells attested from unattested strings (Sarver 2020, §3.4)."""
 
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
 import numpy as np
-import torch
-from torch import Tensor, nn
+lazy import torch
 
 from phonodsl.models.backends.backend import Arrays
-from phonodsl.models.backends.examples import examples, windows
-from phonodsl.models.backends.kinds import RNNClassifierSettings
+from phonodsl.models.backends.examples import examples, on_its_examples, windows
 from phonodsl.models.backends.neural.runtime import (
     NeuralBackend,
     equal_batches,
@@ -15,38 +16,42 @@ from phonodsl.models.backends.neural.runtime import (
     seeded,
     weights_of,
 )
-from phonodsl.phonology.arrays import Ints
+from phonodsl.models.backends.settings import (
+    MAX_UNITS,
+    TINY,
+    ClassifierSettings,
+    NeuralSettings,
+)
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import progress
+from phonodsl.settings import setting
+lazy from phonodsl.models.backends.neural.elman import ElmanNetwork
 
 
-class ElmanNetwork(nn.Module):
-    """h ← tanh(W·x + U·h + b) for each one-hot window x, then two outputs: bad and good."""
+@dataclass(frozen=True, kw_only=True)
+class RNNClassifierSettings(NeuralSettings, ClassifierSettings):
+    """An Elman network that tells attested from unattested strings (Sarver 2020)."""
 
-    def __init__(self, vocabulary: int, hidden: int) -> None:
-        super().__init__()
-        # W·x is one row of this. The last row, for windows never seen in training, stays 0.
-        self.inputs = nn.Parameter(torch.randn(vocabulary + 1, hidden) / hidden**0.5)
-        self.inputs.data[-1] = 0
-        self.recurrent = nn.Linear(hidden, hidden)
-        self.output = nn.Linear(hidden, 2)
+    recipes: ClassVar[dict[str, dict[str, Any]]] = {
+        "sarver": {
+            **{"window": 2, "padding": "left", "balance": False},
+            **{"steps": 50_000, "batch": 1, "optimizer": "sgd", "learning_rate": 0.005},
+        }
+    }
 
-    def forward(self, tokens: Ints, starts: Ints, sizes: Ints, sparse: bool = False) -> Tensor:
-        """The outputs for the sequences at these places in `tokens`."""
-        steps = np.arange(sizes.max())[:, None]
-        device = self.inputs.device
-        padded = torch.from_numpy(tokens[starts + np.minimum(steps, sizes - 1)]).to(device)
-        going = torch.from_numpy(steps < sizes).to(device)[:, :, None]
-        hidden = self.inputs.new_zeros(len(sizes), self.inputs.shape[1])
-        vectors = nn.functional.embedding(padded, self.inputs, sparse=sparse)
-        for vector, live in zip(vectors, going, strict=True):
-            hidden = torch.where(live, torch.tanh(vector + self.recurrent(hidden)), hidden)
-        return self.output(hidden)
+    hidden: int = setting(int, 128, "Hidden units.", low=1, high=MAX_UNITS)
+    steps: int = setting(int, 500, "Updates of the weights.", low=1)
+    batch: int = setting(int, 256, "Examples in each update.", low=1, high=8192)
+    optimizer: str = setting(str, "adam", "The update rule.", choices=("adam", "sgd"))
+    learning_rate: float = setting(float, 0.001, "The size of an update.", low=TINY, high=10)
 
 
-class RNNClassifier(NeuralBackend[RNNClassifierSettings, ElmanNetwork]):
+class RNNClassifier(NeuralBackend[RNNClassifierSettings, "ElmanNetwork"]):
     """`wellformedness` is the network's probability that the word is attested."""
+
+    settings_class = RNNClassifierSettings
+    gives_verdicts = True
 
     @classmethod
     def learn(
@@ -76,7 +81,7 @@ class RNNClassifier(NeuralBackend[RNNClassifierSettings, ElmanNetwork]):
                 )
                 wanted = torch.from_numpy(labels[batch]).to(device)
                 optimizer.zero_grad()
-                nn.functional.cross_entropy(outputs, wanted).backward()
+                torch.nn.functional.cross_entropy(outputs, wanted).backward()
                 optimizer.step()
                 advance(step, f"step {step:,}")
         return weights_of(network) | {"vocabulary": vocabulary}
@@ -91,6 +96,9 @@ class RNNClassifier(NeuralBackend[RNNClassifierSettings, ElmanNetwork]):
 
     def _untrained(self) -> ElmanNetwork:
         return ElmanNetwork(len(self.arrays["vocabulary"]), self.settings.hidden)
+
+    def training_figures(self, words: Words) -> dict[str, float]:
+        return on_its_examples(self, words)
 
     def _predict(self, words: Words) -> Arrays:
         vocabulary = self.arrays["vocabulary"]

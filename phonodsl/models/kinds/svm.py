@@ -4,9 +4,11 @@ Counts of feature n-grams are a linear function of counts of segment n-grams, so
 trained model is one weight for each window of segments, and a bias.
 """
 
+import math
+from dataclasses import dataclass
 from functools import reduce
 from itertools import count
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 lazy from scipy.optimize import minimize
@@ -17,21 +19,49 @@ lazy from threadpoolctl import threadpool_limits
 
 from phonodsl.errors import LimitError
 from phonodsl.models.backends.backend import Arrays, Backend, feature_vectors
-from phonodsl.models.backends.examples import Examples, examples, windows
-from phonodsl.models.backends.kinds import SVMSettings
+from phonodsl.models.backends.examples import Examples, examples, on_its_examples, windows
 from phonodsl.models.backends.runs import owners, sums
+from phonodsl.models.backends.settings import (
+    TINY,
+    ClassifierSettings,
+)
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import progress, warn
+from phonodsl.settings import setting
 
 # The time that libsvm takes grows at least as the square of the number of examples.
 MAX_HINGE_EXAMPLES = 60_000
 _MAX_ITERATIONS = 15_000
 
 
+@dataclass(frozen=True, kw_only=True)
+class SVMSettings(ClassifierSettings):
+    """A linear support vector machine on n-gram counts (Sarver 2020)."""
+
+    recipes: ClassVar[dict[str, dict[str, Any]]] = {
+        "sarver": {"window": 1, "padding": "left", "balance": False, "loss": "hinge"}
+    }
+
+    loss: str = setting(
+        str, "squared-hinge", "The cost of a margin error.", choices=("squared-hinge", "hinge")
+    )
+    inputs: str = setting(
+        str,
+        "segments",
+        "Count sequences of segments, or of feature values.",
+        choices=("segments", "features"),
+        needs=("loss", "squared-hinge"),
+    )
+    cost: float = setting(float, 1.0, "C: the weight of errors against the margin.", low=TINY)
+
+
 class LinearSVM(Backend[SVMSettings]):
     """`margin` is the bias plus the weights of the word's windows: positive if it is accepted."""
+
+    settings_class = SVMSettings
+    gives_verdicts = True
 
     @classmethod
     def learn(cls, words: Words, inventory: Inventory, settings: SVMSettings, seed: int) -> Arrays:
@@ -60,6 +90,10 @@ class LinearSVM(Backend[SVMSettings]):
             "weights", np.float64, (len(self.inventory.segments) + 1) ** self.settings.window
         )
         self.expect("bias", np.float64, 1)
+
+    def training_figures(self, words: Words) -> dict[str, float]:
+        """Its margins are no probabilities, so it has no loss in nats."""
+        return on_its_examples(self, words) | {"train_loss": math.nan}
 
     def _predict(self, words: Words) -> Arrays:
         numbers, sizes = windows(words, len(self.inventory.segments), self.longest, self.settings)

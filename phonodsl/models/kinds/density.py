@@ -1,24 +1,58 @@
 """Neighbourhood density: the words one edit away, or a similarity summed over the lexicon."""
 
+import math
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from phonodsl.models.backends.backend import Arrays, LexiconBackend
-from phonodsl.models.backends.kinds import DensitySettings
 from phonodsl.models.backends.neighbours import Neighbours
 from phonodsl.models.backends.runs import sums
+from phonodsl.models.backends.settings import (
+    TINY,
+    BackendSettings,
+)
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.natural_classes import natural_classes
 from phonodsl.phonology.words import Words
+from phonodsl.settings import setting
 
 # Edit distances are worked out this many at a time, which fits in the processor's cache.
 _BLOCK_CELLS = 1_000_000
+_GNM = ("measure", "gnm")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DensitySettings(BackendSettings):
+    """Neighbourhood density: how many known words are like this one."""
+
+    default_frequency = "types"
+
+    measure: str = setting(
+        str,
+        "neighbours",
+        "Words one edit away, or Bailey & Hahn's generalised neighbourhood model.",
+        choices=("neighbours", "gnm"),
+    )
+    sensitivity: float = setting(
+        float, 5.75, "How fast similarity falls with distance.", low=TINY, high=100, needs=_GNM
+    )
+    indel: float = setting(
+        float, 0.7, "The cost of an insertion or deletion.", low=TINY, high=100, needs=_GNM
+    )
+    quadratic: float = setting(
+        float, 0.0, "A in a word's weight, A f² + B f + C.", low=-math.inf, needs=_GNM
+    )
+    linear: float = setting(float, 1.0, "B in that weight.", low=-math.inf, needs=_GNM)
+    constant: float = setting(float, 0.0, "C in that weight.", low=-math.inf, needs=_GNM)
 
 
 class Density(LexiconBackend[DensitySettings]):
     """Coltheart's N, each neighbour counted by its frequency, or Bailey & Hahn's (2001) GNM."""
+
+    settings_class = DensitySettings
 
     @classmethod
     def learn(

@@ -9,11 +9,39 @@ import numpy as np
 from phonodsl.errors import PhonodslError
 from phonodsl.models.backends.backend import Arrays, LexiconBackend
 from phonodsl.models.backends.generation import draw_words
-from phonodsl.models.backends.kinds import NGramSettings
 from phonodsl.models.backends.numbering import Numbering
 from phonodsl.models.backends.runs import offsets, owners, sums
+from phonodsl.models.backends.settings import TINY, CountingSettings
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.words import Words
+from phonodsl.settings import setting
+
+MAX_ORDER = 32
+
+
+@dataclass(frozen=True, kw_only=True)
+class NGramSettings(CountingSettings):
+    """The probability of each segment given the few before it."""
+
+    order: int = setting(int, 3, "2 for bigrams, 3 for trigrams…", low=1, high=MAX_ORDER)
+    smoothing: str = setting(
+        str,
+        "kneser-ney",
+        "How unseen sequences get probability.",
+        choices=("kneser-ney", "add-k", "none"),
+    )
+    discount: float = setting(
+        float,
+        0.75,
+        "What Kneser–Ney takes from each count.",
+        low=TINY,
+        high=1,
+        needs=("smoothing", "kneser-ney"),
+    )
+    k: float = setting(
+        float, 1.0, "What add-k adds to each count.", low=TINY, needs=("smoothing", "add-k")
+    )
+    boundaries: bool = setting(bool, True, "Whether the start and end of the word are symbols.")
 
 
 @dataclass(frozen=True)
@@ -33,6 +61,9 @@ class _Level:
 class NGramModel(LexiconBackend[NGramSettings]):
     """The boundary is one more symbol: the start in a context, and the end as an outcome."""
 
+    settings_class = NGramSettings
+    has_probabilities = True
+
     def _predict(self, words: Words) -> Arrays:
         symbols, places, sizes = self._symbols(words)
         histories = (self._back(symbols, places, n) for n in range(self.settings.order))
@@ -42,8 +73,12 @@ class NGramModel(LexiconBackend[NGramSettings]):
         perplexity = np.exp(-logprob / sizes.clip(min=1))
         return {"wellformedness": logprob, "logprob": logprob, "perplexity": perplexity}
 
+    @property
+    def can_sample(self) -> bool:
+        return self.settings.boundaries
+
     def draw(self, n: int, seed: int, lengths: range | None = None) -> Words:
-        if not self.settings.boundaries:
+        if not self.can_sample:
             raise PhonodslError("An ngram model without boundaries never ends a word it begins.")
         return draw_words(lambda: self._next, self.inventory, n, seed, lengths)
 
