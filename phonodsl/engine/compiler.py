@@ -1,16 +1,18 @@
 """From constraints to automata."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from phonodsl.engine.automaton import MAX_ARCS, Automaton, product_of
+from phonodsl.engine.conjunctions import conjoined_tables
 from phonodsl.engine.structure_compiler import UnsettledError, structured_tables, well_marked
 from phonodsl.errors import LimitError
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.partition import firsts, minimised, numbered_rows
-from phonodsl.phonology.patterns import matches_empty
+from phonodsl.phonology.patterns import Conjunction, matches_empty
 from phonodsl.phonology.positions import Positions
 from phonodsl.phonology.specification import Constraint
 
@@ -63,6 +65,8 @@ def compile_constraint(inventory: Inventory, constraint: Constraint) -> Automato
     Its states are numbered by the first word that reaches them, so two constraints that are
     violated at the same places compile to equal arrays, however they were spelled.
     """
+    if isinstance(constraint.pattern, Conjunction):
+        return _compile_conjunction(inventory, constraint.name, constraint.pattern)
     if not constraint.segmental:
         return _compile_structured(inventory, constraint)
     positions = Positions(constraint.pattern, inventory)
@@ -83,6 +87,15 @@ def compile_constraint(inventory: Inventory, constraint: Constraint) -> Automato
         np.array([(*row[:-1], 0, row[-1]) for row in violations]),
     )
     return _factored(successor, counts, np.array(columns), opening)
+
+
+def _compile_conjunction(inventory: Inventory, name: str, conjunction: Conjunction) -> Automaton:
+    parts = [
+        (compile_constraint(inventory, replace(part, name=name)), times)
+        for part, times in conjunction.parts
+    ]
+    segments = len(inventory.segments)
+    return _factored(*conjoined_tables(parts, segments), np.arange(segments), opening=False)
 
 
 def _compile_structured(inventory: Inventory, constraint: Constraint) -> Automaton:

@@ -8,7 +8,7 @@ from phonodsl.engine.structure_matcher import StructureMatcher
 from phonodsl.engine.tier_matcher import TierMatcher
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory, SegmentSet
-from phonodsl.phonology.patterns import Domain, Role
+from phonodsl.phonology.patterns import Conjunction, Domain, Role
 from phonodsl.phonology.specification import Constraint
 from phonodsl.phonology.structure import Structure
 from phonodsl.phonology.words import Words
@@ -24,9 +24,13 @@ class Matcher:
         self._size = len(constraints)
         by_tier: dict[SegmentSet, dict[int, Constraint]] = {}
         by_view: dict[tuple[tuple[SegmentSet, ...], Domain | None], dict[int, Constraint]] = {}
+        self._conjunctions: dict[int, tuple[Matcher, Ints]] = {}
         for number, constraint in enumerate(constraints):
             tier = constraint.tier
-            if constraint.segmental:
+            if isinstance(constraint.pattern, Conjunction):
+                parts, times = zip(*constraint.pattern.parts, strict=True)
+                self._conjunctions[number] = Matcher(inventory, parts), np.array(times)
+            elif constraint.segmental:
                 members = tier.members if tier else inventory.everything
                 by_tier.setdefault(members, {})[number] = constraint
             else:
@@ -53,6 +57,10 @@ class Matcher:
                 structure = Structure.of(self.inventory, codes, lengths)
                 for view in self._views:
                     yield stretch, *view.find(structure)
+            for number, (parts, times) in self._conjunctions.items():
+                some = Words((), codes, lengths, words.counts[stretch], words.rows[stretch])
+                (broken,) = (parts.counts(some) >= times).all(axis=1).nonzero()
+                yield stretch, broken, np.full(len(broken), number)
             start = end
 
     def counts(self, words: Words) -> Ints:
@@ -93,4 +101,9 @@ class Matcher:
         for view in self._views:
             for number, places in view.places(structure, shown):
                 found[number] = places
+        for number, (parts, times) in self._conjunctions.items():
+            own = list(zip(parts.places(word), times.tolist(), strict=True))
+            if all(len(places) >= needed for places, needed in own):
+                covered = {at for places, needed in own for each in places[:needed] for at in each}
+                found[number] = [tuple(sorted(covered))]
         return found

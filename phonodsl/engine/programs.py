@@ -18,6 +18,7 @@ from phonodsl.phonology.patterns import (
     Boundary,
     Chain,
     Choice,
+    Conjunction,
     Edge,
     Pattern,
     Repeat,
@@ -108,6 +109,8 @@ class Programs:
                 return self._compile(body)
             case Edge():
                 return (pattern,)
+            case Conjunction():
+                raise AssertionError("A conjunction is counted from its parts.")
             case Boundary():
                 symbols = frozenset([self.boundary])
             case _:

@@ -13,6 +13,7 @@ from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.patterns import (
     Chain,
     Choice,
+    Conjunction,
     Edge,
     InRoles,
     OneOf,
@@ -146,7 +147,18 @@ def _pattern(pattern: Pattern, inventory: Inventory) -> dict[str, Any]:
             return {"within": domain, "pattern": _pattern(body, inventory)}
         case Edge():
             return {"edge": pattern.value}
+        case Conjunction(joined):
+            return {"conjunction": [_conjunct(part, times, inventory) for part, times in joined]}
     return {"boundary": True}
+
+
+def _conjunct(part: Constraint, times: int, inventory: Inventory) -> dict[str, Any]:
+    return {
+        "times": times,
+        "tier": part.tier.name if part.tier else None,
+        "required": part.required,
+        "pattern": _pattern(part.pattern, inventory),
+    }
 
 
 def _laid_out(value: Any, depth: int = 0) -> str:

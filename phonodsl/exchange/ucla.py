@@ -10,7 +10,7 @@ from phonodsl.language.diagnostics import listed
 from phonodsl.language.spelling import spell_number
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.natural_classes import Bundle, shortest_bundle
-from phonodsl.phonology.patterns import Boundary, Chain, Choice, OneOf, Pattern
+from phonodsl.phonology.patterns import Boundary, Chain, Choice, Conjunction, OneOf, Pattern
 from phonodsl.phonology.specification import Constraint, Specification, Tier
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import option
@@ -96,6 +96,8 @@ def _check_features(spec: Specification) -> None:
 
 def _grams(constraint: Constraint, inventory: Inventory) -> list[list[str]]:
     """One sequence of matrices or, where an edge may be a boundary or a segment, one for each."""
+    if isinstance(constraint.pattern, Conjunction):
+        raise _Inexpressible("it is a conjunction")
     if not constraint.segmental:
         raise _Inexpressible("it speaks of syllables or morphemes")
     if constraint.required:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from phonodsl.language.conjunctions import read_conjunction
 from phonodsl.language.diagnostics import (
     GrammarError,
     Report,
@@ -33,6 +34,8 @@ from phonodsl.phonology.patterns import (
     matches_empty,
 )
 from phonodsl.phonology.specification import HARD, Constraint, Tier, WeightPrior
+
+_BODIES = ("ban", "rule", "requirement", "conjunction")
 
 MAX_NUMBER = 1e30
 """For weights and counts, so that no sum of them overflows."""
@@ -64,26 +67,21 @@ def number(token: Node, what: str, signed: bool = False) -> float:
     raise fault(token, f"expected a number, but found `{text}`", hint)
 
 
-def read_constraint(resolver: Resolver, line: Node, tiers: dict[str, Tier]) -> Constraint:
-    """The constraint, called by its source if it has no name."""
+def read_constraint(
+    resolver: Resolver, line: Node, tiers: dict[str, Tier], named: Mapping[str, Constraint]
+) -> Constraint:
+    """The constraint, called by its source if it has no name. `named` has those above it."""
     resolver.scope.statement = line
-    body = next(child for child in line.children if child.kind in ("ban", "rule", "requirement"))
+    body = next(child for child in line.children if child.kind in _BODIES)
     on, where, weighting = line.find("on"), line.find("where"), line.find("weight", "hard")
     found = Report()
     pattern: Pattern = Chain(())
     tier = weight = None
     with found.recording():
-        bare, domain = split_domain(resolver.scope, body)
-        term = _rule(resolver, bare) if body.kind == "rule" else resolver.term(bare.children[0])
-        pattern = expand(resolver, term, where, body)
-        _check_variables(term, resolver.scope.report)
-        if matches_empty(pattern):
-            hint = "make at least one part neither optional nor starred"
-            raise fault(
-                body, "this pattern can match the empty string, which is in every word", hint
-            )
-        if domain:
-            pattern = Within(domain, pattern)
+        if body.kind == "conjunction":
+            pattern = read_conjunction(body, named)
+        else:
+            pattern = _pattern(resolver, body, where)
     with found.recording():
         if on:
             resolver.scope.require("tier", on.children[0])
@@ -110,6 +108,17 @@ def read_constraint(resolver: Resolver, line: Node, tiers: dict[str, Tier]) -> C
     )
     _check_meaning(resolver, constraint, body)
     return constraint
+
+
+def _pattern(resolver: Resolver, body: Node, where: Node | None) -> Pattern:
+    bare, domain = split_domain(resolver.scope, body)
+    term = _rule(resolver, bare) if body.kind == "rule" else resolver.term(bare.children[0])
+    pattern = expand(resolver, term, where, body)
+    _check_variables(term, resolver.scope.report)
+    if matches_empty(pattern):
+        hint = "make at least one part neither optional nor starred"
+        raise fault(body, "this pattern can match the empty string, which is in every word", hint)
+    return Within(domain, pattern) if domain else pattern
 
 
 def _with_moments(prior: WeightPrior, clause: Node | None) -> WeightPrior:

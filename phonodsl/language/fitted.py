@@ -12,7 +12,17 @@ from phonodsl.language.spelling import quote, spell_number
 from phonodsl.language.syntax import FIT_STATEMENTS, Document, Node
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
 from phonodsl.phonology.inventory import Inventory, SegmentSet
-from phonodsl.phonology.patterns import Chain, Choice, Edge, InRoles, OneOf, Pattern, Repeat, Within
+from phonodsl.phonology.patterns import (
+    Chain,
+    Choice,
+    Conjunction,
+    Edge,
+    InRoles,
+    OneOf,
+    Pattern,
+    Repeat,
+    Within,
+)
 from phonodsl.phonology.specification import Constraint, Specification, Tier
 
 FINGERPRINT = "fingerprint"
@@ -167,7 +177,12 @@ def fingerprint(
                 return f"{of_pattern(body)} within {domain}"
             case Edge():
                 return pattern.value
+            case Conjunction(joined):
+                return " & ".join(sorted(f"{times} {of_constraint(c)}" for c, times in joined))
         return "#"
+
+    def of_constraint(c: Constraint) -> str:
+        return f"{of_pattern(c.pattern)} {c.tier and of_tier(c.tier)} {c.required} {c.weight!r}"
 
     def of_tier(tier: Tier) -> str:
         return of_pattern(tier.roles or OneOf(tier.members))
@@ -177,10 +192,7 @@ def fingerprint(
         structure.append(of_pattern(Chain((parts.nucleus, parts.onset, parts.heavy))))
     if inventory and inventory.boundaries:
         structure.append(f"{inventory.boundaries} {inventory.root}")
-    lines = (
-        f"{of_pattern(c.pattern)} {c.tier and of_tier(c.tier)} {c.required} {c.weight!r}"
-        for c in constraints
-    )
+    lines = (of_constraint(c) for c in constraints)
     terms = (f"{segment}: {term!r}" for segment, term in baseline.items())
     return _digest("\n".join(sorted([*lines, *terms, *structure])))
 

@@ -23,6 +23,7 @@ _CONTENT = frozenset({
     *("TITLE", "AUTHOR", "CITE", "LICENSE", "NOTE", "ACCEPT", "REJECT", "PREFER", "BOUNDARY"),
     *("FOCUS", "GAP", "COMPLEMENT", "INDEX", "RELATION", "STRING", "NAME", "SYMBOL", "BASE"),
     *("LABEL", "TITLE_TEXT", "AMOUNT", "ITEM", "CELLS", "VALUE", "SCALE_NAME"),
+    *("CONJUNCT", "CONJOINED"),
 })  # fmt: skip
 # LALR lookaheads are shared between statements, but outside its own, each of these is a name.
 _RESERVED_IN = {"_USING": "TIER", "_GRAMS": "TIER", "_BELOW": "SCALE"}

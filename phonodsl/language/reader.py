@@ -104,7 +104,8 @@ def parse_constraint(specification: Specification, text: str) -> Constraint:
     if line.kind != "constraint":
         raise fault(line, "expected a constraint, such as `*C C`")
     tiers = {tier.name: tier for tier in specification.tiers}
-    return read_constraint(resolver_of(specification), line, tiers)
+    named = {each.name: each for each in specification.constraints}
+    return read_constraint(resolver_of(specification), line, tiers, named)
 
 
 def resolver_of(specification: Specification) -> Resolver:
@@ -239,9 +240,12 @@ def _with_constraints(
     report = resolver.scope.report
     tiers = {tier.name: tier for tier in specification.tiers}
     found = []
+    named: dict[str, Constraint] = {}
     for line in document.of("constraint"):
         with report.recording():
-            found.append((line, read_constraint(resolver, line, tiers)))
+            constraint = read_constraint(resolver, line, tiers, named)
+            found.append((line, constraint))
+            named.setdefault(constraint.name, constraint)
     return replace(specification, constraints=tuple(uniquely_named(found, report)))
 
 

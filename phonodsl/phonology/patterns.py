@@ -2,7 +2,8 @@
 
 Variables, indices and conditions do not appear here. The resolver spells them out as a `Choice`
 with one option for each way of binding them, so the engine knows only five forms, and three more
-in a grammar with syllables or morphemes: `InRoles`, `Edge` and `Within`.
+in a grammar with syllables or morphemes: `InRoles`, `Edge` and `Within`. A `Conjunction` is no
+expression itself, but joins the verdicts of several.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from enum import Enum, IntEnum
 from typing import Literal
 
 from phonodsl.phonology.inventory import SegmentSet
+lazy from phonodsl.phonology.specification import Constraint
 
 
 @dataclass(frozen=True)
@@ -98,8 +100,15 @@ class Within:
     body: Pattern
 
 
+@dataclass(frozen=True)
+class Conjunction:
+    """A word that violates each of these constraints at least so many times. It stands alone."""
+
+    parts: tuple[tuple[Constraint, int], ...]
+
+
 Single = OneOf | InRoles
-Pattern = OneOf | Boundary | Chain | Choice | Repeat | InRoles | Edge | Within
+Pattern = OneOf | Boundary | Chain | Choice | Repeat | InRoles | Edge | Within | Conjunction
 
 
 def in_roles(by_role: Sequence[SegmentSet]) -> Single:

@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import Literal
 
 from phonodsl.phonology.inventory import Inventory, SegmentSet
-from phonodsl.phonology.patterns import Domain, Edge, InRoles, Pattern, Role, Within, leaves
+from phonodsl.phonology.patterns import (
+    Conjunction,
+    Domain,
+    Edge,
+    InRoles,
+    Pattern,
+    Role,
+    Within,
+    leaves,
+)
 
 HARD = math.inf
 """The weight of a `hard` constraint."""
@@ -88,10 +97,12 @@ class Constraint:
 
     @cached_property
     def segmental(self) -> bool:
-        """Whether it speaks of segments and `#` alone, and not of syllables or morphemes."""
+        """Whether it speaks only of segments and `#`: no syllables, morphemes or constraints."""
         if self.domain or (self.tier and self.tier.roles):
             return False
-        return not any(isinstance(leaf, InRoles | Edge) for leaf in leaves(self.pattern))
+        return not any(
+            isinstance(leaf, InRoles | Edge | Conjunction) for leaf in leaves(self.pattern)
+        )
 
 
 @dataclass(frozen=True)

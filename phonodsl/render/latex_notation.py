@@ -113,7 +113,7 @@ def _node(node: Node) -> Set:
             return _joined([parts[0], _command(r"\textsubscript", _index(node.children[1]))], "")
         case "difference":
             return _joined(_between(parts, _keyword("except")))
-        case "intersection":
+        case "intersection" | "conjunction":
             return _joined(_between(parts, escaped("&")))
         case "option":
             return _joined(["(", parts[0], ")"], "")

@@ -19,6 +19,7 @@ EXTENSION = Path(__file__).parents[2] / "editors" / "vscode"
 SAMPLE = Path(__file__).with_name("every-token.phon").read_text(encoding="utf-8") + (
     'include "base.phon"\nfeatures from hayes2009\nfeatures from "table.txt"\n'
     'syllable onset = {C, p n}\nboundary root = "√" else first\n*[coda, +voice] . within root\n'
+    "constraint Both: Template & Template weight 1\n"
 )
 TEXTS = {"sample": SAMPLE} | {
     name: path.read_text(encoding="utf-8") for name, path in shipped_grammars().items()
@@ -29,7 +30,7 @@ EXPECTED = {
     **{kind: {"Keyword"} for kind in (*KEYWORDS, "END", "_SYLLABLE", "_MORPHEMES")},
     **{kind: {"Literal.Number"} for kind in ("AMOUNT", "CELLS")},
     **dict.fromkeys(("LABEL", "TITLE_TEXT"), NAMES),
-    **{kind: {"Name"} for kind in ("NAME", "BASE", "SCALE_NAME")},
+    **{kind: {"Name"} for kind in ("NAME", "BASE", "SCALE_NAME", "CONJUNCT", "CONJOINED")},
     **{kind: {"Punctuation"} for kind in ("LSQB", "RSQB", "LBRACE", "RBRACE", "LPAR", "RPAR")},
     **{kind: {"Punctuation"} for kind in ("COMMA", "COLON")},
     "COMMENT": {"Comment.Single"},

@@ -88,7 +88,11 @@ def _overview(table: Table, names: tuple[str, str]) -> Iterator[Block]:
             more = f" and {len(rest) - _NAMES} more" if len(rest) > _NAMES else ""
             lines.append(("", f"Also {', '.join(rest[:_NAMES])}{more}."))
         if holder == BOTH:
-            title = f"Both have these (as in {names[0]}, then as in {names[1]}):" if rows else "They share none."
+            title = (
+                f"Both have these (as in {names[0]}, then as in {names[1]}):"
+                if rows
+                else "They share none."
+            )
         else:
             title = f"Only {holder} has these:" if rows else f"{holder} has none of its own."
         yield Block(title, [], lines, "rl", "prose")

@@ -10,6 +10,7 @@ from phonodsl.analysis.glosses.sentences import sentence
 from phonodsl.analysis.glosses.shape import TooIntricate, shape_of
 from phonodsl.analysis.glosses.topics import topic
 from phonodsl.language.reader import resolver_of
+from phonodsl.phonology.patterns import Conjunction
 from phonodsl.phonology.specification import Constraint, Specification
 
 
@@ -40,6 +41,9 @@ class Glossary:
         self.resolver = resolver_of(spec)
 
     def gloss(self, constraint: Constraint) -> Gloss:
+        if isinstance(constraint.pattern, Conjunction):
+            said = f"No one word has all the violations in `{constraint.source}`."
+            return Gloss(said, "Other sequences", ("Conjunction",))
         try:
             phrases = Phrases(self.words, shape_of(self.resolver, constraint))
             return Gloss(sentence(phrases), topic(phrases), tuple(names(phrases)))
