@@ -27,8 +27,7 @@ def core(
     `exceptions` has the commonest. They are as `learn` wrote them, or else counted in `corpus`.
     `better` and `worse` are a pair that the constraint tells apart.
 
-    >>> import phonodsl
-    >>> phonodsl.core("turkish-harmony").gloss[1]
+    >>> core("turkish-harmony").gloss[1]
     'A high vowel agrees in rounding with the vowel before it.'
     """
     return to_frame(core_table(grammar, corpus, frequency=frequency, unknown=unknown))
@@ -59,10 +58,11 @@ def review(
     The `verdict` on a constraint of the core is `missed`. On one of the author's it is `sound`,
     `not needed` (for a `reason`), or `too broad` or `too narrow`, with one to have `instead`.
 
+    >>> from itertools import product
     >>> import phonodsl
-    >>> mine = phonodsl.parse("features from hayes2009 \\n inventory p t b d m a \\n *b #")
-    >>> words = [f"{c} a {d} a {e}" for c in "ptbdm" for d in "ptbdm" for e in "ptm"]
-    >>> phonodsl.review(mine.fit(words), words)[["verdict", "instead"]].values.tolist()
+    >>> mine = phonodsl.parse("features from hayes2009 \\n inventory p t b d m a i \\n *b #")
+    >>> words = list(map(" ".join, product("ptbdm", "ai", "ptbdm", "ai", "ptm")))
+    >>> review(mine.fit(words), words)[["verdict", "instead"]].values.tolist()
     [['too narrow', '*[-sonorant, +voice] #']]
     """
     return to_frame(review_table(grammar, corpus, frequency=frequency, unknown=unknown))

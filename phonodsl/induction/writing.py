@@ -8,6 +8,7 @@ import numpy as np
 
 from phonodsl.analysis.evidence import Evidence, evidence_for
 from phonodsl.analysis.glosses.glossary import Glossary
+from phonodsl.analysis.glosses.hedging import hedged
 from phonodsl.analysis.glosses.topics import TOPICS
 from phonodsl.analysis.minimal_pairs import telling_pairs
 from phonodsl.engine.matcher import Matcher
@@ -139,8 +140,9 @@ def _entries(
     for constraint, counts, example in zip(core, evidence, examples, strict=True):
         gloss = glossary.gloss(constraint)
         taken.add(name := gloss.free_name(taken))
+        sentence = hedged(gloss.sentence, counts.observed, counts.chance)
         lines = [
-            *textwrap.wrap(gloss.sentence, _WIDTH - len("// "), break_on_hyphens=False),
+            *textwrap.wrap(sentence, _WIDTH - len("// "), break_on_hyphens=False),
             str(_shortened(counts)),
         ]
         lines = [f"// {line}" for line in lines]

@@ -133,11 +133,11 @@ class ClassWords:
             return noun
         if len(members) <= _SHORT_LIST:
             return self._list(members)
-        noun = (
-            self._all_but(members, among, spelling)
-            or self._union(members, among, spelling)
-            or self._described(members, among, spelling, 4)
-        )
+        ways = [self._all_but, self._union]
+        if self.head(members) == "segment":  # "A vowel or glide" beats "a segment other than…".
+            ways.reverse()
+        noun = next(filter(None, (way(members, among, spelling) for way in ways)), None)
+        noun = noun or self._described(members, among, spelling, 4)
         if noun or len(members) <= _LONG_LIST:
             return noun or self._list(members)
         head = self.head(members)

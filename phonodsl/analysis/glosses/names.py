@@ -22,6 +22,15 @@ _ESTABLISHED = {
     "NoFinalVoicedPlosive": "FinalDevoicing",
     "FinalObstruentIsVoiceless": "FinalDevoicing",
     "FinalStopIsVoiceless": "FinalDevoicing",
+    "NoSyllableFinalCoda": "NoCoda",
+    "NoSyllableFinalConsonant": "NoCoda",
+    "NoSyllableInitialVowel": "Onset",
+    "NoTwoOnsetConsonants": "NoComplexOnset",
+    "NoTwoCodaConsonants": "NoComplexCoda",
+    "NoCodaVoicedObstruent": "CodaDevoicing",
+    "NoCodaVoicedStop": "CodaDevoicing",
+    "NoCodaVoicedPlosive": "CodaDevoicing",
+    "SonorityFallAcrossSyllables": "SyllableContact",
 }
 
 
@@ -29,7 +38,7 @@ def names(phrases: Phrases) -> list[str]:
     """The best name first, then others for when it is taken."""
     for rough in (False, True):
         namer = _Namer(phrases, rough)
-        found = [re.sub(r"-*\+-*", "+", re.sub("--+", "-", n)).strip("-") for n in namer.names()]
+        found = [_hyphenated(name + namer.scope) for name in namer.names()]
         if not rough and not namer.on_tier and found[0] in _ESTABLISHED:
             return [_ESTABLISHED[found[0]], *found]
         if len(found[0]) <= _LONGEST:
@@ -37,6 +46,11 @@ def names(phrases: Phrases) -> list[str]:
     segments = frozenset().union(*(slot.members for slot in slots_in(phrases.shape.elements)))
     kind = "Cluster" if segments <= phrases.words.consonants else "Sequence"
     return [f"{namer.where}{kind}Shape"]
+
+
+def _hyphenated(name: str) -> str:
+    """A segment stands between hyphens, unless something else already sets it off."""
+    return re.sub(r"-*\+-*", "+", re.sub("--+", "-", name)).strip("-")
 
 
 class _Namer:
@@ -50,6 +64,12 @@ class _Namer:
         self.where = "Lone" if initial and final else ""
         if initial != final:
             self.where = self.ends[0] if initial else self.ends[1]
+        domain, across = titled(self.shape.domain), titled(self.shape.across)
+        self.scope = f"Across{across}s" if across else ""
+        if domain != "Word" and self.where:
+            self.where = domain + self.where
+        elif domain != "Word":
+            self.scope = f"In{domain}"
 
     def names(self) -> list[str]:
         shape = self.shape
@@ -121,6 +141,8 @@ class _Namer:
     def _ban(self, inner: Elements) -> str:
         phrases = self.phrases
         gapped = any(isinstance(each, Group) and each.repeated for each in self.shape.elements)
+        if counted := phrases.ordinal():
+            return f"No{titled(counted[0])}{self._title(counted[1])}"
         if len(inner) != 2 or inner[0] == inner[1]:
             if len(inner) == 2 and self.on_tier and not self.where and phrases.is_any(inner[0]):
                 return f"OnlyOne{self._title(inner[0])}"
@@ -143,7 +165,7 @@ class _Namer:
         phrases, elements = self.phrases, self.shape.elements
         target = elements[focus]
         assert isinstance(target, Slot)
-        wanted = phrases.words.quality(demand.members, target.members, demand.spelling).title
+        wanted = phrases.demanded(demand, target).title
         before, after = elements[:focus], elements[focus + 1 :]
         own = self.where if (Edge(),) in (before, after) else ""
         left = self._titles(before, self.ends[0] if Edge() in before else "")

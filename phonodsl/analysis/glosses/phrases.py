@@ -1,9 +1,10 @@
 """The stretches of a pattern in words: a position, a sequence of them, and a context."""
 
+from dataclasses import replace
 from itertools import groupby
 
 from phonodsl.analysis.glosses.class_words import ClassWords
-from phonodsl.analysis.glosses.nouns import Noun, joined
+from phonodsl.analysis.glosses.nouns import Noun, joined, titled
 from phonodsl.analysis.glosses.shape import (
     Edge,
     Either,
@@ -18,6 +19,8 @@ from phonodsl.analysis.glosses.shape import (
 from phonodsl.phonology.inventory import SegmentSet
 
 _MOST_SKIPPED = 6
+_FROM_START = ("first", "second", "third")
+_FROM_END = ("last", "penultimate", "antepenultimate")
 
 
 class Phrases:
@@ -32,7 +35,9 @@ class Phrases:
         self.visible = words.everything if shape.tier is None else shape.tier
         self.unit: Noun | None = None
         self.skipped: SegmentSet = frozenset()
-        if shape.tier is not None:
+        if shape.of_syllables:
+            self.unit = Noun("syllable", head="syllable", title="Syllable")
+        elif shape.tier is not None:
             self._name_tier(shape.tier)
 
     def _name_tier(self, tier: SegmentSet) -> None:
@@ -48,16 +53,67 @@ class Phrases:
         self.unit = noun
 
     def noun(self, slot: Slot) -> Noun:
-        if self.unit and slot.members == self.visible:
+        words = self.words
+        if self.unit and self.is_any(slot):
             return self.unit
-        return self.words.noun(slot.members, self.visible, slot.spelling)
+        if not slot.role and not self.shape.of_syllables:
+            return words.noun(slot.members, self.visible, slot.spelling)
+        marginal = slot.role in ("onset", "coda")
+        members = slot.members & (words.consonants if marginal else words.vowels) or slot.members
+        noun = words.noun(members, self.visible, slot.spelling)
+        if marginal:
+            plain = members == words.consonants
+            title = titled(slot.role) + ("" if plain else noun.title)
+            return replace(noun, adjectives=(*noun.adjectives, slot.role), title=title)
+        if slot.role == "nucleus" and not self.shape.of_syllables:
+            return noun
+        weight = () if slot.role in ("", "nucleus") else (slot.role,)
+        if noun.stem == "vowel" and all("stressed" in word for word in noun.adjectives):
+            adjectives = (*noun.adjectives, *weight)
+            return Noun("syllable", "", "syllable", titled(" ".join(adjectives)), adjectives)
+        title = titled("".join(weight)) + noun.title
+        return Noun("syllable", f" with {noun.one}", "syllable", title, weight)
+
+    def without_role(self, slot: Slot) -> Noun:
+        """The noun for an onset's or a coda's segment, for a sentence that names the role."""
+        return self.noun(Slot(slot.members & self.words.consonants or slot.members, slot.spelling))
 
     def quality(self, slot: Slot) -> Noun:
         """What the slot asks of a segment on the tier, to follow `is`."""
+        if slot.role or self.shape.of_syllables:
+            noun = self.noun(slot)
+            plain = noun.stem == "syllable" and noun.adjectives and not noun.tail
+            return (
+                replace(noun, stem="", tail=joined(noun.adjectives, "and"), adjectives=())
+                if plain
+                else noun
+            )
         return self.words.quality(slot.members, self.visible, slot.spelling)
 
+    def demanded(self, demand: Slot, target: Slot) -> Noun:
+        """What B asks of A, in `A -> B`."""
+        if demand.role or self.shape.of_syllables:
+            return self.quality(demand)
+        among = target.members
+        if target.role in ("onset", "coda"):
+            among = among & self.words.consonants or among
+        return self.words.quality(demand.members, among, demand.spelling)
+
     def is_any(self, element: Element) -> bool:
-        return isinstance(element, Slot) and element.members == self.visible
+        return element == Slot(self.visible)
+
+    def ordinal(self) -> tuple[str, Slot, int] | None:
+        """For `*[] X [] #`, which counts from an edge: `penultimate`, X, and the least length."""
+        shape = self.shape
+        final = shape.elements[-1] == Edge()
+        edge, *inward = shape.elements[::-1] if final else shape.elements
+        picked = [at for at, element in enumerate(inward) if not self.is_any(element)]
+        if edge != Edge() or len(inward) < 2 or len(picked) != 1 or shape.links or shape.demand:
+            return None
+        slot, ordinals = inward[picked[0]], _FROM_END if final else _FROM_START
+        if not isinstance(slot, Slot) or picked[0] >= len(ordinals) or shape.required:
+            return None
+        return ordinals[picked[0]], slot, len(inward) if picked[0] + 1 < len(inward) else 0
 
     def linked(self) -> Elements:
         """The elements, with each link put into words at its second position."""

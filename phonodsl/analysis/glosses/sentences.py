@@ -1,21 +1,29 @@
 """A constraint as a sentence that says what words are like, as a reference grammar would."""
 
+import re
 from collections.abc import Sequence
 
 from phonodsl.analysis.glosses.nouns import Noun, in_words, joined
 from phonodsl.analysis.glosses.phrases import Phrases
 from phonodsl.analysis.glosses.shape import Edge, Either, Elements, Group, Link, Slot, TooIntricate
 
+_ROLES = {"onset": "an onset", "coda": "a coda"}
+
 
 def sentence(phrases: Phrases) -> str:
-    unit = phrases.unit
+    shape, unit = phrases.shape, phrases.unit
     text = _on_tier(phrases, unit) if unit else ""
     if text and phrases.skipped:
         text += f", not counting {phrases.words.listed(phrases.skipped, 'and')}"
     if not text:
         text = _in_sequence(phrases)
-        if phrases.shape.tier is not None:
+        if shape.tier is not None and not shape.of_syllables:
             text = f"counting only {phrases.words.noun(phrases.visible).many}, {text}"
+    if shape.across:
+        text += f" across a {shape.across} boundary"
+    if shape.domain != "word":
+        text, mentions = re.subn(r"(?<![/\w])word(?![/\w])", shape.domain, text)
+        text = text if mentions else f"within a {shape.domain}, {text}"
     return f"{text[0].upper()}{text[1:]}."
 
 
@@ -40,6 +48,8 @@ def _on_tier(phrases: Phrases, unit: Noun) -> str:
         return _linked_on_tier(phrases, unit, *pair) if pair and len(shape.elements) == 2 else ""
     if shape.demand:
         return _rule_on_tier(phrases, name, shape.demand)
+    if counted := _counted_from_edge(phrases, unit):
+        return counted
     match shape.elements:
         case Edge(), Edge():
             return f"every word has {unit.one}"
@@ -64,13 +74,21 @@ def _on_tier(phrases: Phrases, unit: Noun) -> str:
     return ""
 
 
+def _counted_from_edge(phrases: Phrases, unit: Noun) -> str:
+    if not (found := phrases.ordinal()):
+        return ""
+    ordinal, slot, least = found
+    word = f"a word of {in_words(least)} {unit.many} or more" if least else "a word"
+    return f"the {ordinal} {unit.bare} of {word} is not {phrases.quality(slot).one}"
+
+
 def _rule_on_tier(phrases: Phrases, name: str, demand: Slot) -> str:
     shape = phrases.shape
     if len(shape.elements) != 2 or shape.focus is None:
         return ""
     target, other = shape.elements[shape.focus], shape.elements[1 - shape.focus]
     assert isinstance(target, Slot)
-    wanted = phrases.words.quality(demand.members, target.members, demand.spelling).one
+    wanted = phrases.demanded(demand, target).one
     end, neighbour = ("first", f"{name} before it") if shape.focus else ("last", f"next {name}")
     rule = f"{phrases.one(target)} must be {wanted}"
     match other:
@@ -122,6 +140,10 @@ def _in_sequence(phrases: Phrases) -> str:
     shape = phrases.shape
     if (pair := linked_pair(phrases)) and (text := _linked(phrases, *pair)):
         return text
+    if shape.tier is None and (
+        counted := _counted_from_edge(phrases, phrases.noun(Slot(phrases.visible)))
+    ):
+        return counted
     elements = phrases.linked()
     if shape.required:
         return _requirement(phrases, elements)
@@ -193,7 +215,7 @@ def _rule(phrases: Phrases, elements: Elements, focus: int, demand: Slot) -> str
     before, target, after = elements[:focus], elements[focus], elements[focus + 1 :]
     if not isinstance(target, Slot):
         raise TooIntricate
-    wanted = phrases.words.quality(demand.members, target.members, demand.spelling)
+    wanted = phrases.demanded(demand, target)
     if phrases.is_any(target) and (before or after):
         return f"only {phrases.one(demand)} can stand{phrases.context(before, after)}"
     noun = phrases.noun(target)
@@ -240,8 +262,14 @@ def _ban(phrases: Phrases, elements: Elements) -> str:
         return f"a word does not {verb} {phrases.sequence(inner)}"
     first = inner[0]
     if len(inner) > 1 and isinstance(first, Slot) and len(set(inner)) == 1:
+        if first.role in ("onset", "coda"):
+            plain = phrases.without_role(first)
+            return f"{_ROLES[first.role]} does not have {plain.counted(len(inner))} in a row"
         return f"a word does not have {phrases.noun(first).counted(len(inner))} in a row"
     match inner:
+        case (Slot(role="onset" | "coda" as role) as only,):
+            plain = phrases.without_role(only)
+            return f"{plain.one} does not stand in {_ROLES[role]}"
         case (only,):
             return f"a word does not contain {phrases.one(only)}"
         case anything, Slot() as second if phrases.is_any(anything):

@@ -8,9 +8,12 @@ from typing import Literal
 from phonodsl.language.features import split_value
 from phonodsl.language.parser import parse_fragment
 from phonodsl.language.resolver import RELATIONS, Resolver
+from phonodsl.language.structure import split_domain
 from phonodsl.language.syntax import Node
 from phonodsl.language.variables import index_key
+from phonodsl.phonology import patterns
 from phonodsl.phonology.inventory import SegmentSet
+from phonodsl.phonology.patterns import ROLES, InRoles, Role
 from phonodsl.phonology.specification import Constraint
 
 
@@ -20,15 +23,19 @@ class TooIntricate(Exception):
 
 @dataclass(frozen=True)
 class Slot:
-    """One segment out of `members`. `spelling` is how the author wrote it."""
+    """One segment out of `members`. `spelling` is how the author wrote it.
+
+    `role` is its place in the syllable, such as `coda`, if that matters.
+    """
 
     members: SegmentSet
     spelling: str = field(default="", compare=False)
+    role: str = ""
 
 
 @dataclass(frozen=True)
 class Edge:
-    """The start or the end of the word."""
+    """The start or the end of the word, or of the shape's domain."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,9 @@ class Shape:
     """In `A -> B / L _ R`, `focus` is the place of A among the elements, and `demand` is B.
 
     `tier` is the segments that are seen, if not all: those of the constraint's tier, or those
-    that a starred class between every two positions does not skip.
+    that a starred class between every two positions does not skip. On a tier of nuclei, each
+    stands for its syllable. `domain` is what has the edges, and `across` what the only two
+    positions must be in different ones of.
     """
 
     elements: Elements
@@ -85,6 +94,12 @@ class Shape:
     demand: Slot | None = None
     required: bool = False
     tier: SegmentSet | None = None
+    of_syllables: bool = False
+    domain: str = "word"
+    across: str = ""
+
+
+_BREAKS = {unit: Worded(f"a {unit} boundary") for unit in ("syllable", "morpheme")}
 
 
 @dataclass(frozen=True)
@@ -102,20 +117,35 @@ def shape_of(resolver: Resolver, constraint: Constraint) -> Shape:
     line = parse_fragment(constraint.source, "statement")
     body = line.find("ban", "rule", "requirement")
     assert body is not None
+    body = split_domain(resolver.scope, body)[0]
     visible = constraint.tier.members if constraint.tier else resolver.inventory.everything
+    roles = _role(constraint.tier.roles) if constraint.tier and constraint.tier.roles else ""
+    if roles not in ("", "nucleus"):
+        raise TooIntricate
     reader = _Reader(resolver, visible)
     shape = reader.rule(body) if body.kind == "rule" else Shape(reader.top(body.children[0]))
     where = line.find("where")
     links = [*_links(reader.marks), *map(reader.condition, where.children if where else ())]
     tier = constraint.tier.members if constraint.tier else None
     shape = replace(shape, links=tuple(links), required=constraint.required, tier=tier)
-    return _with_skipping_as_tier(shape, visible)
+    shape = replace(shape, of_syllables=bool(roles), domain=constraint.domain or "word")
+    return _with_skipping_as_tier(_without_breaks(shape), visible)
+
+
+def _role(single: InRoles) -> str:
+    """The language's word for the roles in which a set is not empty."""
+    roles = {role for role, members in zip(Role, single.by_role, strict=True) if members}
+    names = (name for name, covered in reversed(ROLES.items()) if roles <= set(covered))
+    if len(set(filter(None, single.by_role))) > 1 or not (name := next(names, "")):
+        raise TooIntricate
+    return name
 
 
 class _Reader:
     def __init__(self, resolver: Resolver, visible: SegmentSet):
         self.resolver, self.visible = resolver, visible
         self.marks: list[_Mark] = []
+        self._role = ""
 
     def top(self, sequence: Node) -> Elements:
         nodes = self.resolver.elements(sequence)
@@ -143,13 +173,16 @@ class _Reader:
             return Edge()
         if node.kind == "GAP":
             return Group((Slot(self.visible),), repeated=True)
-        if self.resolver.term(node).single:
+        term = self.resolver.term(node)
+        if not term.uses and isinstance(edge := term.build({}), patterns.Edge):
+            return _BREAKS[edge.value]
+        if term.single:
             return self.slot(node, position)
         if node.kind in ("option", "repeat"):
             return Group(self.inner(node.children[0]), node.kind == "repeat")
         if node.kind == "choice":
             return Either(tuple(map(self.inner, node.children)))
-        if self.resolver.term(node).uses:
+        if term.uses:
             raise TooIntricate
         return Worded(f"the pattern {node.value}")
 
@@ -159,13 +192,16 @@ class _Reader:
 
     def slot(self, node: Node, position: int | None) -> Slot:
         spelled = node.children[0] if node.kind == "indexed" else node
-        return Slot(self.members(node, position) & self.visible, spelled.text)
+        self._role = ""
+        return Slot(self.members(node, position) & self.visible, spelled.text, self._role)
 
     def members(self, node: Node, position: int | None) -> SegmentSet:
         """The segments that fit, whatever the variables and indices, which go into `marks`."""
         term = self.resolver.term(node)
         if not term.uses:
-            return term.members({})
+            if isinstance(single := term.one({}), InRoles):
+                self._role = _role(single)
+            return single.members
         if position is None:
             raise TooIntricate
         if node.kind == "VALUE":
@@ -217,11 +253,31 @@ def _links(marks: Sequence[_Mark]) -> list[Link]:
     return links
 
 
+def _without_breaks(shape: Shape) -> Shape:
+    """`C .` is about the end of a syllable, and `C . C` about neighbours in two syllables."""
+    elements = shape.elements
+    for unit, mark in _BREAKS.items():
+        if mark not in elements or Edge() in elements or shape.domain != "word":
+            continue
+        if mark not in elements[1:-1]:
+            edged = tuple(Edge() if each == mark else each for each in elements)
+            return replace(shape, elements=edged, domain=unit)
+        if len(elements) == 3:
+            return replace(_every_other(shape), across=unit)
+    return shape
+
+
+def _every_other(shape: Shape) -> Shape:
+    links = tuple(replace(k, first=k.first // 2, second=k.second // 2) for k in shape.links)
+    focus = None if shape.focus is None else shape.focus // 2
+    return replace(shape, elements=shape.elements[::2], links=links, focus=focus)
+
+
 def _with_skipping_as_tier(shape: Shape, visible: SegmentSet) -> Shape:
     """`V C₀ V` says the same as `V V` on a tier without consonants, and is glossed alike."""
     kept, gaps = shape.elements[::2], set(shape.elements[1::2])
     match list(gaps):
-        case [Group((Slot(skipped),), repeated=True)] if len(shape.elements) % 2:
+        case [Group((Slot(skipped, role=""),), repeated=True)] if len(shape.elements) % 2:
             tier = visible - skipped
         case _:
             return shape
@@ -229,6 +285,4 @@ def _with_skipping_as_tier(shape: Shape, visible: SegmentSet) -> Shape:
         isinstance(each, Edge) or (isinstance(each, Slot) and each.members <= tier) for each in kept
     ):
         return shape
-    links = tuple(replace(k, first=k.first // 2, second=k.second // 2) for k in shape.links)
-    focus = None if shape.focus is None else shape.focus // 2
-    return replace(shape, elements=kept, links=links, focus=focus, tier=tier)
+    return replace(_every_other(shape), tier=tier)

@@ -8,7 +8,7 @@ from phonodsl.analysis.glosses.shape import Edge, Either, Elements, Group, Slot
 TOPICS = (
     *("Single segments", "Word shape", "Word edges", "Syllables", "Clusters", "Vowel sequences"),
     *("Consonants and vowels", "Other sequences", "Harmony", "Consonants at a distance"),
-    *("Identity", "Stress"),
+    *("Identity", "Stress", "Morphemes"),
 )
 """In the order of a chapter on phonotactics."""
 
@@ -20,13 +20,17 @@ def topic(phrases: Phrases) -> str:
     edges = shape.elements.count(Edge())
     gapped = any(isinstance(each, Group) and each.repeated for each in shape.elements)
     adjectives = [word for slot in slots for word in phrases.noun(slot).adjectives]
+    if {shape.domain, shape.across} & {"morpheme", "root"}:
+        return "Morphemes"
     if any(link.kind == "segment" and link.same for link in shape.links):
         return "Identity"
-    if shape.required or edges == 2:
-        return "Word shape"
     metrical = shape.tier is not None or gapped or not words.consonants
     if metrical and any("stressed" in word for word in adjectives):
         return "Stress"
+    if "syllable" in (shape.domain, shape.across) or any(slot.role for slot in slots):
+        return "Syllables"
+    if shape.required or edges == 2:
+        return "Word shape"
     if edges:
         return "Word edges"
     if len(shape.elements) == len(slots) == 1:
