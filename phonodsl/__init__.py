@@ -32,6 +32,8 @@ lazy from phonodsl.models.training import train
 lazy from phonodsl.phonology.corpus import Corpus, Ratings
 lazy from phonodsl.reporter import report_to
 lazy from phonodsl.reporting.comparison import Comparison, compare, evaluate
+lazy from phonodsl.tableaux.comparing import compare_tableaux
+lazy from phonodsl.tableaux.reading import read_tableaux
 lazy from phonodsl.tables.corpora import read_corpus
 lazy from phonodsl.tables.ratings import read_ratings
 
@@ -56,6 +58,7 @@ __all__ = [
     "Ratings",
     "__version__",
     "compare",
+    "compare_tableaux",
     "diff",
     "evaluate",
     "extract",
@@ -68,6 +71,7 @@ __all__ = [
     "parse",
     "read_corpus",
     "read_ratings",
+    "read_tableaux",
     "replicate",
     "report_to",
     "run",

@@ -17,7 +17,7 @@ from phonodsl.version import VERSION
 # Each command is the function `command` of the module of its name, listed in order of use.
 COMMANDS = (
     *("init", "check", "score", "explain", "audit", "classes", "fit", "learn", "train"),
-    *("evaluate", "compare", "diff", "sample", "import", "export", "fmt", "lsp"),
+    *("evaluate", "compare", "tableaux", "diff", "sample", "import", "export", "fmt", "lsp"),
     *("grammars", "data", "run", "replicate"),
 )
 

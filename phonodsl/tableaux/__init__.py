@@ -1,0 +1,1 @@
+"""MaxEnt grammars of alternations, fitted to tableaux that list each input's candidates."""

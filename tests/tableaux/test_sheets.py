@@ -1,0 +1,118 @@
+"""Every way of laying tableaux out reads alike, and a fault names its cell."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import phonodsl
+
+EVERY_ROW = "Input,Output,Frequency,A,B\nx,x1,3,1,0\nx,x2,1,0,2\ny,y1,2,0,1\ny,y2,0,1,0\n"
+OTSOFT = "\t\t\tA\tB\n\t\t\ta\tb\nx\tx1\t3\t1\t\n\tx2\t1\t\t2\ny\ty1\t2\t\t1\n\ty2\t\t1\t\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def read(text, **options):
+    Path("t.txt").write_text(text, encoding="utf-8")
+    return phonodsl.read_tableaux("t.txt", **options)
+
+
+def contents(tableaux):
+    numbers = (tableaux.starts, tableaux.counts, tableaux.violations)
+    return tableaux.inputs, tableaux.constraints, *(each.tolist() for each in numbers)
+
+
+EXPECTED = (["x", "y"], ["A", "B"], [0, 2], [3, 1, 2, 0], [[1, 0], [0, 2], [0, 1], [1, 0]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        EVERY_ROW,
+        EVERY_ROW.replace(",", ";").replace(";3;", ";3,0;"),
+        "My analysis\n\n" + EVERY_ROW,
+        OTSOFT,
+        OTSOFT.replace("\t\t\ta\tb\n", ""),
+        OTSOFT.replace("\t\n", "\n"),
+        '"","Input","Output","Frequency","A","B"\n"1","x","x1",3,1,NA\n"2","","x2",1,NA,2\n'
+        '"3","y","y1",2,NA,1\n"4","","y2",NA,1,NA\n',
+    ],
+)
+def test_layouts(text):
+    assert contents(read(text)) == EXPECTED
+
+
+def test_excel_and_frames():
+    Path("t.csv").write_text(EVERY_ROW)
+    frame = pd.read_csv("t.csv")
+    assert contents(phonodsl.read_tableaux(frame)) == EXPECTED
+    pytest.importorskip("openpyxl")
+    frame.to_excel("t.xlsx", index=False, sheet_name="mine")
+    assert contents(phonodsl.read_tableaux("t.xlsx", sheet="mine")) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("rows", "starts"),
+    [
+        ("x,a,1,1 x,b,0,0 y,a,1,1 y,b,0,0 x,a,0,1 x,b,1,0", [0, 2, 4]),
+        ("x,a,1,1 x,b,0,0 x,a,0,1 x,b,1,0", [0, 2]),
+        ("x,a,1,1 ,b,0,0 x,b,1,0 ,a,0,1", [0, 2]),
+        ("x,a,1,1 x,b,0,0 x,a,1,2", [0]),
+    ],
+)
+def test_an_input_that_comes_again_is_a_new_tableau(rows, starts):
+    assert read("Input,Output,Frequency,A\n" + rows.replace(" ", "\n")).starts.tolist() == starts
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("x,x2,1,0", r"line 3: cell E3 \(B\) is missing"),
+        ("x,x2,1,0,2,1", "line 3: cell F3 holds '1', but no constraint heads"),
+        ("x,x2,-1,0,2", r"cell C3 \(frequency\) holds -1, but a count cannot be negative"),
+        ("x,x2,1,−1,2", r"cell D3 \(A\) holds −1, but a count cannot be negative"),
+        ("x,x2,1,0,two", r"cell E3 \(B\) holds 'two', which is not a number"),
+        ("x,x2,1,0,**!", "Write the number of stars"),
+        ("x,x2,1,0,1e300", "cannot pass"),
+        ("x,,1,0,2", r"cell B3 \(candidate\) is empty"),
+        ("x,#NAME?,1,0,2", "Excel has replaced"),
+    ],
+)
+def test_a_fault_names_its_cell(row, message):
+    with pytest.raises(phonodsl.PhonodslError, match=message):
+        read(EVERY_ROW.replace("x,x2,1,0,2", row))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("p a\nt a\n", "does not hold tableaux"),
+        (EVERY_ROW.partition("\n")[2], "does not hold tableaux"),
+        (EVERY_ROW.replace("A,B", "A,A"), "'A' heads 2 columns"),
+        ("Input,Output,Frequency\nx,a,1\n", "has no constraints"),
+    ],
+)
+def test_other_files_are_refused(text, message):
+    with pytest.raises(phonodsl.PhonodslError, match=message):
+        read(text)
+
+
+def test_a_grammar_adds_columns_and_checks_the_sheets():
+    grammar = phonodsl.parse("inventory p a\nconstraint Coda: *p #\nconstraint Hiatus: *a a")
+    sheet = "Input,Output,Frequency,*Coda,Max\npaap,[paap],1,1,\n,[pap],2,,1\n,[paaa],3,,\n"
+    with pytest.warns(phonodsl.PhonodslWarning, match=r"D3  paap → \[pap\]: \*Coda is 0 in the"):
+        tableaux = read(sheet, grammar=grammar)
+    assert tableaux.constraints == ["*Coda", "Max", "Hiatus"]
+    assert tableaux.violations.tolist() == [[1, 0, 1], [1, 1, 0], [0, 0, 2]]
+    assert [each.cell for each in tableaux.miscounts] == ["D3"]
+
+
+def test_an_exported_tableau_reads_back():
+    grammar = phonodsl.parse("inventory p a\nconstraint +x: *p #\n*a a")
+    grammar.export("otsoft", words={"p a p": 2, "a a": 1}, output="t.txt")
+    tableaux = phonodsl.read_tableaux("t.txt", grammar=grammar)
+    assert contents(tableaux) == (["word"], ["+x", "*a a"], [0], [2, 1], [[1, 0], [0, 1]])
