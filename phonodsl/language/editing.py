@@ -221,7 +221,7 @@ def self_contained(specification: Specification) -> str:
 
 def declaration(inventory: Inventory) -> str:
     """The inventory as a table or, with no features, as an `inventory` line."""
-    symbols = [spell_symbol(segment) for segment in inventory.segments]
+    symbols = [spell_symbol(segment) for segment in inventory.ordered(inventory.everything)]
     if not inventory.features:
         return f"inventory {' '.join(symbols)}"
     # Unlike a pattern, a header declares the name, so a space in it has to be kept.
@@ -229,7 +229,7 @@ def declaration(inventory: Inventory) -> str:
         n if n == spell_feature(n) == spell_symbol(n) != "0" else quote(n)
         for n in inventory.features
     ]
-    rows = [[symbol, *values] for symbol, values in zip(symbols, inventory.values, strict=True)]
+    rows = [[symbol, *values] for symbol, values in zip(symbols, inventory.values, strict=False)]
     return "\n".join(["features", *aligned([["", *names], *rows]), "end"])
 
 
