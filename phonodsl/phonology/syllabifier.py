@@ -24,6 +24,8 @@ LABELS = 2 * len(Role)
 """A label is a role, plus `len(Role)` if the segment starts a syllable other than the first."""
 
 UNUSED = -1
+DEAD = 1
+"""The guess that no word bears out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,8 @@ class Syllabifier:
     """`kinds` gives each symbol's column in `successor`, `parents` and `labels`.
 
     The last two have a third axis, of slots, and `parents` is `UNUSED` in a slot with no guess.
-    `final` is each state's slot that is right if the word ends there.
+    `final` is each state's slot that is right if the word ends there. `guesses` is the table of
+    guess × kind × label that all this was made from, and `ending` has those that can end a word.
     """
 
     kinds: Ints
@@ -39,6 +42,8 @@ class Syllabifier:
     parents: Ints
     labels: Ints
     final: Ints
+    guesses: Ints
+    ending: Bools
 
     def parse(self, codes: Ints, lengths: Ints) -> tuple[Ints, Bools]:
         """Each symbol's role, and whether it starts a syllable that is not the word's first."""
@@ -68,7 +73,7 @@ def syllabifier(inventory: Inventory) -> Syllabifier:
     moves: Ints
     if inventory.syllables is None:
         kinds = np.zeros(real, np.intp)
-        moves = np.ones((2, 1, LABELS), np.intp)
+        moves = np.full((2, 1, LABELS), DEAD)
         moves[0, 0, Role.ONSET] = 0
         ending = np.array([True, False])
     else:
@@ -79,7 +84,7 @@ def syllabifier(inventory: Inventory) -> Syllabifier:
         alike = numbered_rows(moves.swapaxes(0, 1).reshape(moves.shape[1], -1))
         kinds, moves = alike[kinds], moves[:, firsts(alike)]
     boundaries = np.full(len(inventory.segments) - real, moves.shape[1])
-    return Syllabifier(np.append(kinds, boundaries), *_slots(moves, ending))
+    return Syllabifier(np.append(kinds, boundaries), *_slots(moves, ending), moves, ending)
 
 
 def _guesses(guesser: Guesser, codes: list[int]) -> tuple[Ints, Bools]:
@@ -97,7 +102,7 @@ def _guesses(guesser: Guesser, codes: list[int]) -> tuple[Ints, Bools]:
                 rows[-1][kind, role + len(Role) * starts] = numbers[ahead]
         _check_size(len(guesses))
     ending = np.array([[guess is not None and guesser.can_end(guess)] for guess in guesses])
-    # Every guess that can never end a word is merged with None, which stays state 1.
+    # Every guess that can never end a word is merged with None, which stays `DEAD`.
     moves, ends = minimised(np.array(rows).reshape(len(rows), -1), ending.astype(np.intp))
     return moves.reshape(len(moves), len(codes), LABELS), ends[:, 0] > 0
 
@@ -105,7 +110,7 @@ def _guesses(guesser: Guesser, codes: list[int]) -> tuple[Ints, Bools]:
 def _slots(moves: Ints, ending: Bools) -> tuple[Ints, Ints, Ints, Ints]:
     """The subset construction. A word has one parse, so a guess has one parent."""
     onward = [
-        [[(ahead, label) for label, ahead in enumerate(row) if ahead != 1] for row in rows]
+        [[(ahead, label) for label, ahead in enumerate(row) if ahead != DEAD] for row in rows]
         for rows in moves.tolist()
     ]
     states: list[tuple[int, ...]] = [(0,)]
