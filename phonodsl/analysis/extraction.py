@@ -47,6 +47,12 @@ def extract(
     if strip_stress:
         corpus = _unstressed(corpus)
     inventory = inventory or infer_inventory(corpus)
+    if all_syllables and not inventory.syllables:
+        inventory = with_usual_syllables(inventory, corpus)
+        note(
+            "Between vowels, the onset is taken to be the longest that commonly begins a word. To "
+            f"say otherwise, give {option('features')} a grammar with `syllable` lines."
+        )
     parts = encode(corpus, inventory, unknown)
     if all_syllables:
         parts = _of_syllables(parts, inventory, part, corpus)
@@ -86,12 +92,6 @@ def _of_syllables(
             f"{option('all_syllables', True)} goes with {option('part')} onset, rime or coda, or "
             "alone, for whole syllables."
         )
-    if not inventory.syllables:
-        inventory = with_usual_syllables(inventory, words.for_training("types"))
-        note(
-            "Between vowels, the onset is taken to be the longest that commonly begins a word. To "
-            f"say otherwise, give {option('features')} a grammar with `syllable` lines."
-        )
     structure = Structure.of(inventory, words.codes, words.lengths)
     begins, _ = structure.stretches("syllable")
     syllables = begins.searchsorted(np.arange(len(structure.codes)), "right") - 1
@@ -102,8 +102,17 @@ def _of_syllables(
     parts = Words.from_codes(structure.codes[kept], lengths, inventory.segments)
     owners = structure.words[begins]
     whole = np.unique(syllables[segments & (structure.roles != Role.ONSET)])
+    if not len(whole):
+        raise _no_vowels(corpus)
     _tell_of_vowelless(words, np.setdiff1d(np.arange(len(words)), owners[whole]), corpus)
     return replace(parts, counts=words.counts[owners]).take(whole)
+
+
+def _no_vowels(corpus: Corpus) -> PhonodslError:
+    return PhonodslError(
+        f"{corpus.source} has no vowels that can be told by their spelling. With "
+        f"{option('features')}, give a grammar or a table that has the feature syllabic."
+    )
 
 
 def _tell_of_vowelless(words: Words, lacking: Ints, corpus: Corpus) -> None:
@@ -123,10 +132,7 @@ def _by_vowels(words: Words, inventory: Inventory, part: str, corpus: Corpus) ->
     vowels = vowels_of(inventory)
     nuclei = project(words, inventory, vowels)
     if not nuclei.lengths.any():
-        raise PhonodslError(
-            f"{corpus.source} has no vowels that can be told by their spelling. With "
-            f"{option('features')}, give a grammar or a table that has the feature syllabic."
-        )
+        raise _no_vowels(corpus)
     if part in TIERS:
         return (
             nuclei if part == "vowels" else project(words, inventory, inventory.everything - vowels)

@@ -11,7 +11,7 @@ def tableau_page(tableau: Tableau) -> Page:
     """The violated constraints against the words, then the place of each violation."""
     violated = tableau.violated
     labels: list[Cell] = [
-        name if is_named(name, source) else Notation(source)
+        name if is_named(name, source) else Notation(source, syllabic=bool(tableau.syllables))
         for name, source in zip(tableau.names, tableau.sources, strict=True)
     ]
     places: list[list[Cell]] = [

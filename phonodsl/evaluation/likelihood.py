@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from phonodsl.evaluation.bootstrap import default_draws, estimates
+from phonodsl.evaluation.markings import drop_incomparable
 from phonodsl.evaluation.measures import mean
 from phonodsl.evaluation.results import Result
 from phonodsl.evaluation.study import Entry, Study
@@ -26,6 +27,7 @@ def add_likelihoods(study: Study, results: Mapping[str, Result]) -> None:
             _information(study, entry, results[entry.name])
     if study.options.folds:
         _cross_validate(study, results, study.options.folds)
+    drop_incomparable(study, results)
 
 
 def logprobs(model: Model, words: Words) -> Floats | None:

@@ -181,6 +181,11 @@ def text_for(specification: Specification, destination: Path) -> str:
     return self_contained(specification) if moved and read(text, destination).errors else text
 
 
+def declarations_of(specification: Specification) -> list[Node]:
+    """The grammar's declarations, with those of the files that it includes."""
+    return _includes(_document(specification)).declarations
+
+
 def files_read(specification: Specification) -> set[Path]:
     """The grammars that this one includes, and the feature tables that any of them names."""
     includes = _includes(_document(specification))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from phonodsl.errors import LimitError
 from phonodsl.language.diagnostics import GrammarError, Report, fault, near_miss, past_limit
@@ -22,7 +23,7 @@ from phonodsl.phonology.patterns import (
     leaves,
     matches_empty,
 )
-from phonodsl.phonology.structure import SYLLABLE_EDGE
+from phonodsl.phonology.structure import SYLLABLE_EDGE, UNKNOWN_SYLLABLES
 from phonodsl.phonology.syllabifier import syllabifier
 from phonodsl.phonology.words import EMPTY_WORD
 
@@ -52,17 +53,14 @@ def with_structure(inventory: Inventory, declarations: Sequence[Node], report: R
         if "root" in lines:
             root, root_marks = _root(lines["root"][0], bool(symbols), marks)
     boundaries = (*symbols[:1], *root_marks)
-    kept = [code for code, segment in enumerate(inventory.segments) if segment not in marks]
-    rows = [inventory.values[code] for code in kept] if inventory.values else []
-    aliases = {new: old for new, old in inventory.aliases.items() if marks.isdisjoint((new, old))}
-    if symbols:
-        aliases |= dict.fromkeys(symbols[1:], symbols[0])
+    inventory = inventory.without(marks)
+    blank_rows = ["0" * len(inventory.features)] * len(boundaries) if inventory.values else []
     return replace(
         inventory,
-        segments=(*(inventory.segments[code] for code in kept), *boundaries),
-        values=(*rows, *["0" * len(inventory.features)] * len(boundaries)) if rows else (),
-        aliases=aliases,
-        syllables=Syllables(Choice(()), Choice(()), Choice(())) if syllabic else None,
+        segments=(*inventory.segments, *boundaries),
+        values=(*inventory.values, *blank_rows),
+        aliases={**inventory.aliases, **dict(product(symbols[1:], symbols[:1]))},
+        syllables=UNKNOWN_SYLLABLES if syllabic else None,
         boundaries=boundaries,
         root=root,
     )

@@ -13,6 +13,7 @@ from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.onsets import share_with_vowels, words_and_onsets
+from phonodsl.phonology.structure import syllabified
 from phonodsl.phonology.syllables import vowels_of
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.word_parts import CLUSTERS, LONGEST_ONSET, WORDS, vowel_share
@@ -135,6 +136,8 @@ class Model(ABC):
         if whole is not None:
             forms = whole.forms
             table = {"form": [forms[row] for row in rows], "onset": encoded.forms}
+        elif self.inventory.syllables:
+            table["syllables"] = syllabified(self.inventory, encoded)
         for name, cells in corpus.columns.items():
             while name in scores or name in table:
                 name += "_input"

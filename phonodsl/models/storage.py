@@ -19,6 +19,8 @@ from phonodsl.files import MAX_FILE_BYTES, write_file
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.transcription import ALPHABETS, Transcription
 from phonodsl.version import VERSION
+lazy from phonodsl.exchange.records import _structure as structure_record
+lazy from phonodsl.models.stored_structure import with_stored_structure
 
 FORMAT = 2
 # safetensors writes metadata in no fixed order, so one key holds it all and the bytes repeat.
@@ -47,6 +49,7 @@ def write_model(model: StoredModel, path: str | PathLike[str]) -> None:
             "values": inventory.values,
             "aliases": dict(inventory.aliases),
             "transcription": asdict(inventory.transcription),
+            **(structure_record(inventory) if inventory.structured else {}),
         },
         "settings": model.settings,
         "origin": model.origin,
@@ -120,6 +123,7 @@ def _inventory(
     values: list[str],
     aliases: dict[str, str],
     transcription: dict[str, Any],
+    **structure: dict[str, Any],
 ) -> Inventory:
     names = [*segments, *features, *values, *aliases]
     known = set(segments)
@@ -133,9 +137,10 @@ def _inventory(
     ):
         raise ValueError("its inventory is malformed")
     written = _transcription(**transcription)
-    return Inventory(
+    inventory = Inventory(
         tuple(segments), tuple(features), tuple(values), aliases, transcription=written
     )
+    return with_stored_structure(inventory, **structure) if structure else inventory
 
 
 def _transcription(

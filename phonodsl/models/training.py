@@ -48,6 +48,7 @@ def train(
     inventory = infer_inventory(corpus) if features is None else _inventory_of(features)
     if chosen.extra_segments:
         inventory = _widened(inventory, chosen.extra_segments)
+    inventory = implementation.inventory_for(corpus, inventory, chosen)
     if per_line := settings.get("per_line"):
         if frequency:
             raise PhonodslError("Give per_line or frequency, not both: each says how words count.")
@@ -91,7 +92,8 @@ def _widened(inventory: Inventory, listed: str) -> Inventory:
             f"The extra segments {' '.join(extra)} have no feature values. "
             "Add them to the grammar or the feature table instead."
         )
-    return replace(inventory, segments=(*inventory.segments, *extra))
+    real = inventory.ordered(inventory.everything)
+    return replace(inventory, segments=(*real, *extra, *inventory.boundaries))
 
 
 def _per_line(words: Words, scheme: str) -> Words:

@@ -1,7 +1,7 @@
 """A language's segments and their feature values."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -83,6 +83,18 @@ class Inventory:
     def having(self, feature: str, value: str) -> SegmentSet:
         """The segments with this value for the feature of exactly this name."""
         return self._members[feature, value]
+
+    def without(self, symbols: Set[str]) -> Inventory:
+        """With no segment and no alias spelled as one of these."""
+        kept = [code for code, segment in enumerate(self.segments) if segment not in symbols]
+        return replace(
+            self,
+            segments=tuple(self.segments[code] for code in kept),
+            values=tuple(self.values[code] for code in kept) if self.values else (),
+            aliases={
+                new: old for new, old in self.aliases.items() if symbols.isdisjoint((new, old))
+            },
+        )
 
     def ordered(self, members: SegmentSet) -> list[str]:
         """The members in declared order. Whatever is printed goes through here, to repeat."""

@@ -6,13 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from phonodsl.phonology.arrays import Bools, Ints
-from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.patterns import Domain, Edge
+from phonodsl.phonology.inventory import Inventory, Syllables
+from phonodsl.phonology.patterns import Choice, Domain, Edge
 from phonodsl.phonology.syllabifier import syllabifier
 from phonodsl.phonology.words import Words
 
 SYLLABLE_EDGE = "."
 END = -1
+
+UNKNOWN_SYLLABLES = Syllables(Choice(()), Choice(()), Choice(()))
+"""For while the real ones are being worked out. Every word is one onset, and dots are dropped."""
 
 
 @dataclass(frozen=True, eq=False)

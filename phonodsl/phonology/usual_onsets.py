@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import totals
+from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.inventory import Inventory, SegmentSet, Syllables
 from phonodsl.phonology.patterns import Chain, Choice, OneOf
+from phonodsl.phonology.structure import SYLLABLE_EDGE, UNKNOWN_SYLLABLES
 from phonodsl.phonology.syllables import project, vowels_of, word_part
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import quietly
 
 _LEAST_CLUSTERS = 0.05
 """If a smaller share of the words begin with a cluster, all such words are taken for loans."""
@@ -67,24 +70,23 @@ def usual_onsets(words: Words, inventory: Inventory, vowels: SegmentSet) -> Usua
     )
 
 
-def with_usual_syllables(inventory: Inventory, words: Words) -> Inventory:
+def with_usual_syllables(inventory: Inventory, corpus: Corpus) -> Inventory:
     """The inventory with syllables: its own, or else each vowel with one of the usual onsets.
 
-    >>> inventory = Inventory(("a", "p", "r"))
-    >>> codes = np.array([1, 2, 0, 1, 2, 0, 1, 2, 0, 2, 1, 0])
-    >>> words = Words.from_codes(codes, np.array([3, 9]), inventory.segments)
+    A dot is then no longer a segment.
+
+    >>> corpus = Corpus(["pra", "praprarpa"], np.ones(2), [1, 2])
+    >>> inventory = with_usual_syllables(Inventory(("a", "p", "r")), corpus)
     >>> from phonodsl.phonology.structure import syllabified
-    >>> syllabified(with_usual_syllables(inventory, words), words)
+    >>> syllabified(inventory, encode(corpus, inventory))
     ['p r a', 'p r a . p r a r . p a']
     """
     if inventory.syllables:
         return inventory
+    inventory = replace(inventory.without({SYLLABLE_EDGE}), syllables=UNKNOWN_SYLLABLES)
+    with quietly():
+        words = encode(corpus, inventory, "skip").for_training("types")
     vowels = vowels_of(inventory)
-    if not project(words, inventory, vowels).lengths.any():
-        raise PhonodslError(
-            "To find syllables, the words need vowels: segments that are [+syllabic], or are "
-            "spelled as in the IPA or ARPAbet. Or give a grammar with `syllable` lines."
-        )
     onsets, anything = usual_onsets(words, inventory, vowels), OneOf(inventory.everything)
     single = OneOf(inventory.everything - vowels - onsets.codas)
     chains = (Chain(tuple(map(OneOf, parts))) for parts in factored(onsets.clusters))

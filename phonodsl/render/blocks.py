@@ -17,10 +17,14 @@ _CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 @dataclass(frozen=True)
 class Notation:
-    """Text in the grammar's language: a whole `statement`, or the `sequence` of a pattern."""
+    """Text in the grammar's language: a whole `statement`, or the `sequence` of a pattern.
+
+    If the grammar is `syllabic`, a dot is the edge of a syllable.
+    """
 
     text: str
     rule: str = "statement"
+    syllabic: bool = False
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from phonodsl.language.spelling import spell_number, spell_tokens
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.specification import Constraint, Example, Specification
 from phonodsl.render.blocks import Block, Cell, Notation, Page, rounded
+lazy from phonodsl.language.editing import declarations_of
 
 _CREDITS = {"author": "", "cite": "Source: ", "license": "Licence: ", "note": ""}
 _MOST_DECIMALS = 4
@@ -29,9 +30,9 @@ def outline(spec: Specification, detail: bool = False) -> Page:
     blocks = [
         _segments(spec.inventory),
         Block("Definitions", ["Kind", "Name", "Meaning"], list(_definitions(spec)), "lll"),
-        _constraints("Constraints", own),
+        _constraints(spec, "Constraints", own),
         *_core(spec, pairs),
-        _constraints("Detail", folded if detail else []),
+        _constraints(spec, "Detail", folded if detail else []),
         Block("Examples", ["Judgment", "Form"], _examples(spec, pairs.values()), "ll"),
     ]
     note = folded_note(len(folded)) if folded and not detail else ""
@@ -82,7 +83,26 @@ def _settings(spec: Specification) -> str:
     )
 
 
+def _notation(spec: Specification, text: str, rule: str = "statement") -> Notation:
+    return Notation(text, rule, syllabic=bool(spec.inventory.syllables))
+
+
+def _structure(spec: Specification) -> Iterator[list[Cell]]:
+    """As they are written: the `syllable` and `boundary` lines, and the tiers that use roles."""
+    by_role = {tier.name for tier in spec.tiers if tier.roles}
+    for line in declarations_of(spec) if spec.inventory.structured else ():
+        kind = line.kind
+        if kind not in ("syllable", "boundary", "tier"):
+            continue
+        part, source = line.children[0].value, spell_tokens(line.tokens[3:])
+        if kind == "tier" and part not in by_role:
+            continue
+        plain = kind == "boundary" or len(line.children) > 2
+        yield [kind, part, source if plain else _notation(spec, source, "sequence")]
+
+
 def _segments(inventory: Inventory) -> Block:
+    inventory = inventory.without(set(inventory.boundaries))
     if not inventory.features:
         return Block("Segments", [], [[" ".join(inventory.segments)]], "l")
     rows = [
@@ -107,14 +127,16 @@ def _definitions(spec: Specification) -> Iterator[list[Cell]]:
     for name, members in spec.classes.items():
         yield ["class", name, listing(members)]
     for tier in spec.tiers:
-        yield ["tier", tier.name, listing(tier.members)]
+        if not tier.roles:
+            yield ["tier", tier.name, listing(tier.members)]
     for name, levels in spec.scales.items():
         ranks = (names.get(level) or f"{{{listing(level)}}}" for level in levels)
         yield ["scale", name, " < ".join(ranks)]
     for name, features in spec.nodes.items():
         yield ["node", name, ", ".join(features)]
     for name, source in spec.patterns.items():
-        yield ["pattern", name, Notation(source, "sequence")]
+        yield ["pattern", name, _notation(spec, source, "sequence")]
+    yield from _structure(spec)
     for alias, meant in [*spec.inventory.aliases.items(), *spec.feature_aliases.items()]:
         yield ["alias", alias, meant]
 
@@ -136,14 +158,14 @@ def _core(spec: Specification, pairs: Mapping[int, Example]) -> Iterator[Block]:
         topics.setdefault(section.topic or "Core", []).extend(
             [
                 [name, weight, " ".join(comment[:cut])],
-                [Notation(constraint.source), "", " ".join(evidence)],
+                [_notation(spec, constraint.source), "", " ".join(evidence)],
             ]
         )
     for topic, rows in topics.items():
         yield Block(topic, ["Constraint", "Weight", "Generalisation"], rows, "lrl")
 
 
-def _constraints(title: str, constraints: Sequence[Constraint]) -> Block:
+def _constraints(spec: Specification, title: str, constraints: Sequence[Constraint]) -> Block:
     tiers = [each.tier.name if each.tier else "" for each in constraints]
     columns: list[tuple[str, str, list[Cell]]] = [
         ("No.", "r", [str(number) for number in range(1, len(constraints) + 1)]),
@@ -152,7 +174,7 @@ def _constraints(title: str, constraints: Sequence[Constraint]) -> Block:
             "l",
             [each.name if is_named(each.name, each.source) else "" for each in constraints],
         ),
-        ("Constraint", "l", [Notation(without_tier(each)) for each in constraints]),
+        ("Constraint", "l", [_notation(spec, without_tier(each)) for each in constraints]),
         ("Tier", "l", [*tiers]),
         ("Weight", "r", [*weight_cells([each.weight for each in constraints])]),
     ]

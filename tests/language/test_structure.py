@@ -1,5 +1,6 @@
 """Syllables and morphemes as a user meets them, in each command."""
 
+import itertools
 import json
 import re
 
@@ -65,8 +66,9 @@ def test_counts(line, word, count):
 
 def test_the_words_are_free_in_a_grammar_without_the_statements():
     grammar = phonodsl.parse(
-        "phon 1\ninventory p a . \"+\"\nclass coda = p\nclass within = a\nclass syllable = {.}\n"
-        "class boundary = {+}\n*coda within syllable\nboundary -> p\nsyllable -> {\nsyllable } / a _"
+        'phon 1\ninventory p a . "+"\nclass coda = p\nclass within = a\nclass syllable = {.}\n'
+        "class boundary = {+}\n*coda within syllable\nboundary -> p\nsyllable -> {\nsyllable } / "
+        "a _"
     )
     assert grammar.violations(["p a . +"]).to_numpy().tolist() == [[1, 1, 0]]
     assert "syllables" not in grammar.score(["p a"])
@@ -151,7 +153,9 @@ def test_a_fitted_grammar_is_a_distribution_over_marked_words():
     text = 'inventory t a\nsyllable nucleus = a\nboundary morpheme = "+"\n'
     text += "*coda\n*t t within morpheme"
     grammar = phonodsl.parse(text).fit(["ta+t", "at+t", "tata", "ta+a", "atta"])
-    strings = ["".join(each) for each in np.array(list("ta+"))[np.indices([3] * 4).reshape(4, -1).T]]
+    strings = [
+        "".join(each) for each in np.array(list("ta+"))[np.indices([3] * 4).reshape(4, -1).T]
+    ]
     words = [each for each in strings if re.fullmatch(r"[ta]+(\+[ta]+)*", each)]
     chances = np.exp(grammar.score(words).logprob.to_numpy())
     assert 5 / 6 < chances.sum() < 1  # The rest is for the lengths that were not seen.
@@ -235,3 +239,39 @@ def test_init_proposes_the_native_onsets():
     assert "perhaps in loans: k t" in re.sub(r"\s*//", "", str(grammar))
     parsed = grammar.score(["akta", "atra", "aŋa"]).syllables.tolist()
     assert parsed == ["a k . t a", "a . t r a", "a ŋ . a"]
+
+
+@pytest.mark.parametrize("order", [1, 2, 3])
+def test_an_ngram_with_roles_wastes_no_probability(order, tmp_path):
+    grammar = phonodsl.parse("inventory t a\nsyllable nucleus = {a, a a}\nsyllable onset = t (t)")
+    words = ["t a", "a", "t a t", "a t t a", "t a a"]
+    model = phonodsl.train("ngram", words, features=grammar, order=order, syllables=True)
+    model.save(tmp_path / "roles.model")
+    model = phonodsl.load(tmp_path / "roles.model")
+    assert model.inventory == grammar.inventory
+    strings = [" ".join(s) or "∅" for n in range(13) for s in itertools.product("ta", repeat=n)]
+    chances = np.exp(model.score(strings).logprob.to_numpy())
+    drawn = model.draw(4000, 0)
+    assert chances.sum() == pytest.approx(np.mean(drawn.lengths < 13), abs=0.01)
+    assert chances[strings.index("t a")] == pytest.approx(
+        drawn.forms.count("t a") / 4000, abs=0.025
+    )
+
+
+def test_an_ngram_finds_its_own_syllables():
+    words = ["p r a . t a", "p r i . k a t", "t a . p r i", "k a t . k a"]
+    model = phonodsl.train("ngram", words, syllables=True)
+    assert model.score(["k a p r a t k i"]).syllables[0] == "k a . p r a t . k i"
+
+
+def test_compare_keeps_unlike_likelihoods_apart():
+    marked = phonodsl.parse(BOTH + "*coda").fit(WORDS)
+    bare = phonodsl.parse(SEGMENTS + "*C #").fit([word.replace("+", "") for word in WORDS])
+    models = {
+        "marked": marked,
+        "bare": bare,
+        "ngram": phonodsl.train("ngram", WORDS, features=marked),
+    }
+    table = phonodsl.compare(models, heldout=["tata", "pan"]).set_index("model")
+    assert table.heldout_logprob.isna().tolist() == [False, True, False]
+    assert "bare segments, and the others' of words with their +" in table.note["bare"]

@@ -70,6 +70,11 @@ class Backend[S: BackendSettings](Model):
         """Refuse a kind whose optional library is missing."""
 
     @classmethod
+    def inventory_for(cls, corpus: Corpus, inventory: Inventory, settings: S) -> Inventory:
+        """The inventory, with whatever else this kind needs to read the corpus."""
+        return inventory
+
+    @classmethod
     @abstractmethod
     def learn(cls, words: Words, inventory: Inventory, settings: S, seed: int) -> Arrays:
         """The arrays of a model of these words."""

@@ -1,7 +1,7 @@
 """N-gram models: P(word) is the product of P(symbol | the n − 1 symbols before it)."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,8 +13,12 @@ from phonodsl.models.backends.numbering import Numbering
 from phonodsl.models.backends.runs import offsets, owners, sums
 from phonodsl.models.backends.settings import TINY, CountingSettings
 from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
 from phonodsl.settings import setting
+lazy from phonodsl.models.backends.role_tokens import RoleTokens
+lazy from phonodsl.phonology.usual_onsets import with_usual_syllables
 
 MAX_ORDER = 32
 
@@ -42,6 +46,12 @@ class NGramSettings(CountingSettings):
         float, 1.0, "What add-k adds to each count.", low=TINY, needs=("smoothing", "add-k")
     )
     boundaries: bool = setting(bool, True, "Whether the start and end of the word are symbols.")
+    syllables: bool = setting(
+        bool,
+        False,
+        "Whether to tell onsets, nuclei and codas apart. Without `syllable` lines in the features, "
+        "the onsets are those that begin the training words.",
+    )
 
 
 @dataclass(frozen=True)
@@ -59,16 +69,36 @@ class _Level:
 
 
 class NGramModel(LexiconBackend[NGramSettings]):
-    """The boundary is one more symbol: the start in a context, and the end as an outcome."""
+    """The boundary is one more symbol: the start in a context, and the end as an outcome.
+
+    With `syllables`, a symbol is a segment in a role.
+    """
 
     settings_class = NGramSettings
     has_probabilities = True
 
+    @classmethod
+    def inventory_for(
+        cls, corpus: Corpus, inventory: Inventory, settings: NGramSettings
+    ) -> Inventory:
+        return with_usual_syllables(inventory, corpus) if settings.syllables else inventory
+
+    def check(self) -> None:
+        super().check()
+        if self.settings.syllables and not self.inventory.syllables:
+            raise ValueError("its syllables are missing")
+
     def _predict(self, words: Words) -> Arrays:
         symbols, places, sizes = self._symbols(words)
-        histories = (self._back(symbols, places, n) for n in range(self.settings.order))
+        histories = [self._back(symbols, places, n) for n in range(self.settings.order)]
+        probabilities = self._probabilities(histories, symbols)
+        if self._roles:
+            states = self._roles.states(symbols[symbols != self._boundary], words.lengths)
+            if not self.settings.boundaries:
+                states = np.delete(states, np.cumsum(words.lengths + 1) - 1)
+            probabilities /= self._allowed_shares(histories, states)
         with np.errstate(divide="ignore"):
-            logs = np.log(self._probabilities(histories, symbols))
+            logs = np.log(probabilities)
         logprob = sums(owners(sizes), logs, len(words))
         perplexity = np.exp(-logprob / sizes.clip(min=1))
         return {"wellformedness": logprob, "logprob": logprob, "perplexity": perplexity}
@@ -80,7 +110,11 @@ class NGramModel(LexiconBackend[NGramSettings]):
     def draw(self, n: int, seed: int, lengths: range | None = None) -> Words:
         if not self.can_sample:
             raise PhonodslError("An ngram model without boundaries never ends a word it begins.")
-        return draw_words(lambda: self._next, self.inventory, n, seed, lengths)
+        if not self._roles:
+            return draw_words(lambda: self._next, self.inventory, n, seed, lengths)
+        tokens = Inventory(tuple(self.inventory.segments[code] for code in self._roles.codes))
+        drawn = draw_words(lambda: self._next, tokens, n, seed, lengths)
+        return replace(drawn, codes=self._roles.codes[drawn.codes])
 
     def _next(self, prefixes: Ints, continued: Ints) -> Floats:
         start = np.full((len(prefixes), 1), self._boundary)
@@ -88,11 +122,32 @@ class NGramModel(LexiconBackend[NGramSettings]):
         recent, rows = np.unique(np.hstack([0 * start, recent]), axis=0, return_inverse=True)
         beyond = np.full((len(recent), self.settings.order - recent.shape[1]), self._nothing)
         histories = np.hstack([recent, beyond]).T[:, :, None]
-        return self._probabilities(histories, np.arange(self._outcomes))[rows.ravel()]
+        chances = self._probabilities(histories, np.arange(self._outcomes))[rows.ravel()]
+        if self._roles:
+            count, length = prefixes.shape
+            states = self._roles.states(prefixes.ravel(), np.full(count, length))
+            chances *= self._roles.allowed[states[length :: length + 1]]
+        return chances
+
+    def _allowed_shares(self, histories: list[Ints], states: Ints) -> Floats:
+        """At each place, the probability of the symbols that a rightly marked word allows."""
+        assert self._roles
+        numbers = states
+        for earlier in histories[1:]:
+            numbers = Numbering(numbers, earlier, self._nothing + 1).numbers
+        _, firsts, numbers = np.unique(numbers, return_index=True, return_inverse=True)
+        distinct = (earlier[firsts, None] for earlier in histories)
+        chances = self._probabilities(distinct, np.arange(self._outcomes))
+        shares = chances.sum(axis=1, where=self._roles.allowed[states[firsts], : self._outcomes])
+        return np.where(shares > 0, shares, 1.0)[numbers]
+
+    @cached_property
+    def _roles(self) -> RoleTokens | None:
+        return RoleTokens(self.inventory) if self.settings.syllables else None
 
     @property
     def _boundary(self) -> int:
-        return len(self.inventory.segments)
+        return len(self._roles.codes if self._roles else self.inventory.segments)
 
     @property
     def _nothing(self) -> int:
@@ -105,6 +160,7 @@ class NGramModel(LexiconBackend[NGramSettings]):
 
     def _symbols(self, words: Words) -> tuple[Ints, Ints, Ints]:
         """The symbols to predict, each one's place in its word, and how many each word has."""
+        words = self._roles.marked(words) if self._roles else words
         symbols, sizes = words.codes.astype(np.int64), words.lengths
         if self.settings.boundaries:
             symbols, sizes = np.insert(symbols, np.cumsum(sizes), self._boundary), sizes + 1
