@@ -189,6 +189,8 @@ def _hint(found: str, tokens: Sequence[Node], opened: Sequence[Node]) -> str:
         return "a hard constraint's weight is not fitted, so it has no prior and no sign"
     if {"PRIOR", "ALLOW"} & {*kinds, found.upper()} and found not in ("on", "where"):
         return "for example, `*C # prior mean 1.5 variance 0.5 allow negative weight 2`"
+    if found == "within":
+        return "it comes right after the pattern, as in `*l ... l within syllable on TIER`"
     if found in ("on", "where", "weight", "hard"):
         return f"the order is `{_CONSTRAINT_FORM}`"
     if "WHERE" in kinds:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from phonodsl.language.diagnostics import display_width
 from phonodsl.language.features import split_value
 from phonodsl.language.parser import parse_fragment
+from phonodsl.language.scope import DOMAINS
 from phonodsl.language.syntax import Node
 from phonodsl.render.blocks import Cell, Marked, Notation, text_of
 
@@ -46,6 +47,9 @@ class Set:
     width: float
 
 
+_SIGMA = Set(r"$_\sigma$", 0.5)
+
+
 def escaped(text: str) -> Set:
     r"""
     >>> print(escaped(r"50% \input{x} --").tex)
@@ -63,7 +67,7 @@ def typeset(cell: Cell) -> Set:
     {*}\phonmatrix{$+$son\\$-$cont} C\textsubscript{0} \#
     """
     if isinstance(cell, Notation):
-        return _node(parse_fragment(cell.text, cell.rule))
+        return _node(_with_structure(parse_fragment(cell.text, cell.rule), cell.syllabic))
     if isinstance(cell, Marked):
         return _joined(
             _command(r"\underline", escaped(symbol)) if at in cell.positions else escaped(symbol)
@@ -87,6 +91,21 @@ def _stacked(macro: str, rows: list[Set]) -> Set:
     return _command(macro, stack)
 
 
+def _with_structure(node: Node, syllabic: bool) -> Node:
+    """With nodes for syllable edges and `within`, which the parser takes for names."""
+    children = [_with_structure(child, syllabic) for child in node.children]
+    if node.kind == "sequence":
+        match [child.text for child in children[1:]]:
+            case [*_, "within", domain] if domain in DOMAINS:
+                body = _with_structure(replace(node, children=node.children[:-2]), syllabic)
+                return replace(node, kind="within", children=(body, children[-1]))
+        for at, child in enumerate(children):
+            if syllabic and child.text == "." and child.kind == "NAME" and children[1:]:
+                kind = {0: "OPENING", len(children) - 1: "CLOSING"}.get(at, "BREAK")
+                children[at] = replace(child, kind=kind)
+    return replace(node, children=tuple(children))
+
+
 def _node(node: Node) -> Set:
     if node.kind.isupper():
         return _token(node)
@@ -94,6 +113,10 @@ def _node(node: Node) -> Set:
     match node.kind:
         case "ban":
             return _joined(["*", parts[0]], "")
+        case "within":
+            domain = node.children[1].text
+            label = _SIGMA if domain == "syllable" else _command(r"\textsubscript", parts[1])
+            return _joined(["[", parts[0], "]", label], "")
         case "rule":
             context = [escaped("/"), parts[2]] if parts[2:] else []
             return _joined([parts[0], "→", parts[1], *context])
@@ -132,6 +155,12 @@ def _token(token: Node) -> Set:
             prefix = prefix.replace("$$", "") + "@" * (variable == "@")
             feature = escaped(name.replace("_", " "))
             return Set(prefix + feature.tex, feature.width + 0.8 * len(sign + variable))
+        case "OPENING":
+            return _joined([_SIGMA, "["], "")
+        case "CLOSING":
+            return _joined(["]", _SIGMA], "")
+        case "BREAK":
+            return _joined(["]", _SIGMA, "["], "")
         case "GAP":
             return Set(r"\dots{}", 1.2)
         case "FOCUS":

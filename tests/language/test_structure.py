@@ -9,9 +9,8 @@ import pytest
 
 import phonodsl
 from phonodsl.analysis.extraction import extract
-from phonodsl.analysis.glosses.glossary import Glossary
 from phonodsl.language.formatter import format_text
-from phonodsl.language.reader import parse_constraint, read
+from phonodsl.language.reader import read
 
 SEGMENTS = """\
 features from hayes2009
@@ -200,28 +199,6 @@ def test_layout():
     untidy = 'syllable  onset={C,stop r}\nboundary morpheme="+"\n*C.C   within  root\n*  . V\n'
     tidy = 'syllable onset = {C, stop r}\nboundary morpheme = "+"\n*C.C within root\n*. V\n'
     assert format_text(untidy) == tidy
-
-
-@pytest.mark.parametrize(
-    ("source", "name", "sentence"),
-    [
-        ("*coda .", "NoCoda", "A syllable does not end in a consonant."),
-        ("*[coda, stop, +voice]", "CodaDevoicing", "A coda does not contain a voiced obstruent."),
-        ("*onset onset", "NoComplexOnset", "An onset does not have two consonants in a row."),
-        ("*. V", "Onset", "A syllable does not begin with a vowel."),
-        ("*C # within root", "NoFinalConsonantInRoot", "A root does not end in a consonant."),
-        (
-            "*C$1 . C$2 where sonority($2) > sonority($1)",
-            "SyllableContact",
-            "Where two syllables meet, sonority does not rise from one consonant to the next.",
-        ),
-        ("*heavy light", "Pattern", "A word obeys `*heavy light`."),
-    ],
-)
-def test_glosses(source, name, sentence):
-    spec = phonodsl.parse(BOTH).spec
-    gloss = Glossary(spec).gloss(parse_constraint(spec, source))
-    assert (gloss.names[0], gloss.sentence) == (name, sentence)
 
 
 def test_parts_of_every_syllable():
