@@ -103,6 +103,8 @@ def _with_structure(node: Node, syllabic: bool) -> Node:
             if syllabic and child.text == "." and child.kind == "NAME" and children[1:]:
                 kind = {0: "OPENING", len(children) - 1: "CLOSING"}.get(at, "BREAK")
                 children[at] = replace(child, kind=kind)
+    if node.kind == "rule" and children[-1].kind == "within":  # Brackets would cover half of it.
+        children[-1] = replace(children[-1], kind="clause")
     return replace(node, children=tuple(children))
 
 
@@ -117,6 +119,8 @@ def _node(node: Node) -> Set:
             domain = node.children[1].text
             label = _SIGMA if domain == "syllable" else _command(r"\textsubscript", parts[1])
             return _joined(["[", parts[0], "]", label], "")
+        case "clause":
+            return _joined([parts[0], _keyword("within"), parts[1]])
         case "rule":
             context = [escaped("/"), parts[2]] if parts[2:] else []
             return _joined([parts[0], "→", parts[1], *context])
