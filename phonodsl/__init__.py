@@ -5,6 +5,7 @@ Each name loads its module on first use, so that a command pays only for the lib
 
 from phonodsl.version import VERSION as __version__
 lazy from phonodsl.analysis.extraction import extract
+lazy from phonodsl.api.cooccurring import cooccur
 lazy from phonodsl.api.diffing import diff
 lazy from phonodsl.api.drafting import init
 lazy from phonodsl.api.estimators import (
@@ -18,6 +19,7 @@ lazy from phonodsl.api.estimators import (
     Positional,
     RNNClassifier,
 )
+lazy from phonodsl.api.generalisations import core, review
 lazy from phonodsl.api.importing import import_grammar
 lazy from phonodsl.api.library import grammars
 lazy from phonodsl.api.sampling import sample
@@ -59,6 +61,8 @@ __all__ = [
     "__version__",
     "compare",
     "compare_tableaux",
+    "cooccur",
+    "core",
     "diff",
     "evaluate",
     "extract",
@@ -74,6 +78,7 @@ __all__ = [
     "read_tableaux",
     "replicate",
     "report_to",
+    "review",
     "run",
     "sample",
     "train",

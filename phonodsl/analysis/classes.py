@@ -15,7 +15,7 @@ from phonodsl.phonology.table import Table
 def classes(spec: Specification, sets: Sequence[str] = (), tier: str | None = None) -> Table:
     """A row for each of `sets` or, with none, for each natural class, among the tier's segments."""
     inventory = spec.inventory
-    within = inventory.everything if tier is None else _tier(spec, tier).members
+    within = inventory.everything if tier is None else tier_named(spec, tier).members
     if not sets:
         found = natural_classes(inventory, within=within)
         descriptions = [spell_bundle(each.bundle) for each in found]
@@ -40,7 +40,7 @@ def _membership(spec: Specification, sets: list[SegmentSet]) -> Table:
     }
 
 
-def _tier(spec: Specification, name: str) -> Tier:
+def tier_named(spec: Specification, name: str) -> Tier:
     tiers = {tier.name: tier for tier in spec.tiers}
     if name not in tiers:
         raise PhonodslError(

@@ -1,0 +1,37 @@
+"""A pattern for the whole of a string, such as `C C V C`, given beside a grammar."""
+
+from dataclasses import replace
+
+from phonodsl.files import plain_text
+from phonodsl.language.constraints import read_constraint
+from phonodsl.language.parser import parse_fragment
+from phonodsl.language.reader import resolver_of
+from phonodsl.phonology.specification import HARD, Constraint, Specification
+from phonodsl.phonology.syllables import vowels_of
+
+
+def with_skeleton(spec: Specification, over_segments: bool = False) -> Specification:
+    """With `C` and `V` as consonants and vowels, unless the grammar gives them a meaning.
+
+    ARPAbet has a segment `V`, which the class hides only if it is to stand `over_segments`.
+    """
+    vowels = vowels_of(spec.inventory)
+    skeleton = {"C": spec.inventory.everything - vowels, "V": vowels} if vowels else {}
+    taken = {*spec.patterns, *(() if over_segments else spec.inventory.codes)}
+    free = {name: members for name, members in skeleton.items() if name not in taken}
+    return replace(spec, classes={**free, **spec.classes})
+
+
+def parse_template(spec: Specification, text: str) -> Constraint:
+    """The hard requirement that a string be just one match of the pattern.
+
+    >>> from phonodsl.language.reader import parse
+    >>> parse_template(parse("inventory p t a"), "CV(C)").source
+    'require # CV(C) #'
+    """
+    sequence = parse_fragment(plain_text(text), "sequence")
+    resolver = resolver_of(with_skeleton(spec, over_segments=True))
+    resolver.term(sequence)  # So that a mistake is shown in the user's own text.
+    inner = sequence.text.strip("# ")
+    line = parse_fragment(f"require # {inner} #", "statement")
+    return replace(read_constraint(resolver, line, {}), weight=HARD)
