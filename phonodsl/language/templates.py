@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from phonodsl.files import plain_text
-from phonodsl.language.constraints import read_constraint
 from phonodsl.language.parser import parse_fragment
-from phonodsl.language.reader import resolver_of
+from phonodsl.language.reader import parse_constraint, resolver_of
 from phonodsl.phonology.specification import HARD, Constraint, Specification
 from phonodsl.phonology.syllables import vowels_of
 
@@ -30,8 +29,7 @@ def parse_template(spec: Specification, text: str) -> Constraint:
     'require # CV(C) #'
     """
     sequence = parse_fragment(plain_text(text), "sequence")
-    resolver = resolver_of(with_skeleton(spec, over_segments=True))
-    resolver.term(sequence)  # So that a mistake is shown in the user's own text.
+    spec = with_skeleton(spec, over_segments=True)
+    resolver_of(spec).term(sequence)  # So that a mistake is shown in the user's own text.
     inner = sequence.text.strip("# ")
-    line = parse_fragment(f"require # {inner} #", "statement")
-    return replace(read_constraint(resolver, line, {}), weight=HARD)
+    return replace(parse_constraint(spec, f"require # {inner} #"), weight=HARD)
