@@ -88,10 +88,6 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             )
         )
 
-    def __sklearn_clone__(self) -> Self:
-        """Settings and grammars are immutable, so a clone can share them."""
-        return type(self)(**self.get_params(deep=False))
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False

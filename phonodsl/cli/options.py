@@ -123,7 +123,7 @@ def output(*, required: bool = True, holds: str = "phon") -> Callable[[Command],
         "-o",
         "--output",
         required=required,
-        type=OutputFile(holds, "model"),
+        type=OutputFile(holds),
         metavar="FILE",
         help="The file to write." if required else "The file to write. Default: print.",
     )

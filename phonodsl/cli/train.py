@@ -42,7 +42,7 @@ def _command_for(name: str) -> click.Command:
 
     @click.command(name, help=summary)
     @click.argument("corpus")
-    @options.output()
+    @options.output(holds="model")
     @click.option(
         "--features",
         metavar="GRAMMAR",

@@ -54,7 +54,7 @@ def train(
             raise PhonodslError("Give per_line or frequency, not both: each says how words count.")
         words = _per_line(encode(corpus, inventory, unknown), per_line)
     else:
-        frequency = frequency or chosen.default_frequency
+        frequency = frequency or chosen.usual_frequency()
         words, frequency = counted(corpus, inventory, frequency, unknown)
     if not words.lengths.any():
         raise PhonodslError("There is nothing to train on: the only word is the empty one.")

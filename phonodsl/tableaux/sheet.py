@@ -1,5 +1,6 @@
 """The cells of a sheet of tableaux, in OTSoft's layout or maxent.ot's."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -17,7 +18,13 @@ INPUT, CANDIDATE, FREQUENCY, FIRST_CONSTRAINT = range(4)
 MAX_TABLEAU_NUMBER = 1e12
 
 _BLANK = ("", "NA")  # R writes an empty cell as NA.
-_FREQUENCY_STEMS = ("freq", "count", "obs", "prob", "prop", "token", "type", "win", "share", "%")
+_FREQUENCY = re.compile(r"^[nf]$|freq|count|obs|prob|prop|token|type|win|share|%", re.IGNORECASE)
+_HEADINGS = (
+    ("input", "inputs"),
+    ("output", "outputs", "candidate"),
+    ("frequency", "freq", "count"),
+)
+_REMARKS = re.compile(r"(note|comment|remark|source)s?|gloss(es)?")
 _LAYOUT = (
     "The columns are the input, the candidate, its frequency, and then one for each constraint, "
     "under a row of the constraints' names."
@@ -26,38 +33,43 @@ _LAYOUT = (
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """The rows below the header. `names` and `short_names` head the constraints' columns."""
+    """The rows below the header, with their columns in the usual order.
+
+    `names` and `short_names` head the constraints' columns, and `places` says where in the file
+    each column was.
+    """
 
     body: Grid
     names: list[str]
     short_names: list[str]
-    skipped: int
+    places: list[int]
 
     @classmethod
     def of(cls, grid: Grid) -> Sheet:
         # A title fills only the first cell of its row.
         top = next((row for row in range(len(grid)) if any(grid.row(row)[1:])), 0)
-        has_row_numbers = [cell.casefold() for cell in grid.row(top)[:2]] == ["", "input"]
-        if has_row_numbers:  # R writes them unless told not to.
-            widths = [width - 1 for width in grid.widths]
-            grid = replace(grid, columns=grid.columns[1:], widths=widths)
+        places = _places(grid.row(top), grid.below(top))
+        grid = replace(grid, columns=[grid.columns[place] for place in places])
         header = grid.row(top)
         if len(header) <= FREQUENCY or is_number(header[FREQUENCY]) or top + 1 == len(grid):
             raise PhonodslError(f"{grid.source} does not hold tableaux. {_LAYOUT}")
-        _check_frequency_heading(grid, header[FREQUENCY])
+        if header[FREQUENCY] and not _FREQUENCY.search(header[FREQUENCY]):
+            heading = shown(header[FREQUENCY])
+            warn(f"{grid.source}: the third column, {heading}, is read as the frequencies.")
         short = grid.row(top + 1)
         has_two_headers = not any(short[:FIRST_CONSTRAINT]) or short[:3] == header[:3]
-        names = list(map(unguard_formula, header[FIRST_CONSTRAINT:]))
-        short_names = list(map(unguard_formula, short[FIRST_CONSTRAINT:]))
-        body = grid.below(top + has_two_headers)
-        sheet = cls(body, names, short_names if has_two_headers else names, int(has_row_numbers))
+        names, short_names = (
+            list(map(unguard_formula, row[FIRST_CONSTRAINT:]))
+            for row in (header, short if has_two_headers else header)
+        )
+        sheet = cls(grid.below(top + has_two_headers), names, short_names, places)
         sheet._check_header(grid.lines[top])
         sheet._check_rows()
         return sheet
 
     def cell(self, row: int, column: int) -> str:
         """As a spreadsheet names it, such as D5."""
-        letters, number = "", column + self.skipped + 1
+        letters, number = "", self.places[column] + 1
         while number:
             number, letter = divmod(number - 1, 26)
             letters = chr(ord("A") + letter) + letters
@@ -135,26 +147,40 @@ class Sheet:
         if "" in body.columns[CANDIDATE]:
             message = "is empty. Each row needs a candidate; write ∅ for a silent one."
             raise self.fault(body.columns[CANDIDATE].index(""), CANDIDATE, message)
-        if min(body.widths) >= len(body.columns) or self._lost_only_trailing_tabs():
+        needed = max(self.places) + 1
+        if min(body.widths) >= needed or self._lost_only_trailing_tabs():
             return
-        row = next(row for row, width in enumerate(body.widths) if width < len(body.columns))
-        message = f"is missing: this row has {body.widths[row]} cells, not {len(body.columns)}."
-        raise self.fault(row, body.widths[row], message)
+        row, width = next((row, own) for row, own in enumerate(body.widths) if own < needed)
+        column = self.places.index(min(place for place in self.places if place >= width))
+        raise self.fault(row, column, f"is missing: this row has {width} cells, not {needed}.")
 
     def _lost_only_trailing_tabs(self) -> bool:
         """Editors strip them. Then no row ends in an empty cell, and blanks stand for zeros."""
-        columns = self.body.columns
+        columns = dict(zip(self.places, self.body.columns, strict=True))
         return (
             self.body.delimiter == "\t"
-            and not any("0" in column for column in columns[FIRST_CONSTRAINT:])
+            and not any("0" in column for column in self.body.columns[FIRST_CONSTRAINT:])
             and all(
-                width <= len(columns) and columns[width - 1][row]
+                width - 1 in columns and columns[width - 1][row]
                 for row, width in enumerate(self.body.widths)
             )
         )
 
 
-def _check_frequency_heading(grid: Grid, heading: str) -> None:
-    folded = heading.casefold()
-    if folded not in ("", "n", "f") and not any(stem in folded for stem in _FREQUENCY_STEMS):
-        warn(f"{grid.source}: the third column, {shown(heading)}, is read as the frequencies.")
+def _places(header: list[str], below: Grid) -> list[int]:
+    """The columns to read. Under their usual headings, the first three may be anywhere."""
+    folded = [heading.casefold() for heading in header]
+    places = [
+        at
+        for at, column in enumerate(below.columns)
+        if not (_REMARKS.fullmatch(folded[at]) and not any(map(is_number, column)))
+    ]
+    found = [next((at for at in places if folded[at] in each), None) for each in _HEADINGS]
+    leading = [at for at in found if at is not None]
+    if len(leading) < len(found):
+        if any(at not in (None, usual) for at, usual in zip(found, places, strict=False)):
+            raise PhonodslError(f"{below.source} lacks a column. {_LAYOUT}")
+        return places
+    # R writes the rows' numbers first, under no heading.
+    others = [at for at in places if header[at] or at > max(leading)]
+    return [*leading, *(at for at in others if at not in leading)]

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -217,3 +218,11 @@ def test_is_a_scikit_learn_estimator(estimator, case, lexicon):
     search = GridSearchCV(estimator, grid, cv=folds(words, 2), error_score="raise").fit(words)
     assert np.isfinite(search.cv_results_["mean_test_score"]).all()
     assert search.score_samples(PROBES).shape == (len(PROBES),)
+
+
+def test_a_clone_keeps_its_metadata_requests():
+    with config_context(enable_metadata_routing=True):
+        asking = phonodsl.MaxEnt(phonodsl.load("english-onsets")).set_fit_request(
+            sample_weight=True
+        )
+        assert clone(asking).get_metadata_routing().fit.requests == {"sample_weight": True}

@@ -54,11 +54,10 @@ DISSIMILARITY = {"bp": 1 - 2 / 5, "ab": 1 - 2 / 5, "ap": 1 - 1 / 5}
 @given(lexicons)
 def test_gnm_sums_similarity_over_the_lexicon(inventory, distance, lexicon):
     curve = {"quadratic": -0.1, "linear": 2, "constant": 3, "sensitivity": 2}
-    model = train(
-        "density", lexicon, features=inventory, frequency="counts", measure="gnm", **curve
-    )
+    model = train("density", lexicon, features=inventory, measure="gnm", **curve)
+    logged = {word: np.log10(count + 2) for word, count in lexicon.items()}
     expected = [
-        sum((-0.1 * f**2 + 2 * f + 3) * np.exp(-2 * distance(w, x)) for x, f in lexicon.items())
+        sum((-0.1 * f**2 + 2 * f + 3) * np.exp(-2 * distance(w, x)) for x, f in logged.items())
         for w in WORDS
     ]
     np.testing.assert_allclose(model.score(WORDS).similarity, expected)

@@ -35,6 +35,7 @@ EXPECTED = (["x", "y"], ["A", "B"], [0, 2], [3, 1, 2, 0], [[1, 0], [0, 2], [0, 1
         EVERY_ROW,
         EVERY_ROW.replace(",", ";").replace(";3;", ";3,0;"),
         "My analysis\n\n" + EVERY_ROW,
+        "Output,Gloss,,Input,A,Frequency,B\nx1,cat,,x,1,3,0\nx2,,,x,0,1,2\ny1,,,y,0,2,1\ny2,,,y,1,0,0",
         OTSOFT,
         OTSOFT.replace("\t\t\ta\tb\n", ""),
         OTSOFT.replace("\t\n", "\n"),
@@ -93,6 +94,7 @@ def test_a_fault_names_its_cell(row, message):
         ("p a\nt a\n", "does not hold tableaux"),
         (EVERY_ROW.partition("\n")[2], "does not hold tableaux"),
         (EVERY_ROW.replace("A,B", "A,A"), "'A' heads 2 columns"),
+        ("Output,Frequency,A,B\na,1,1,0\n", "lacks a column"),
         ("Input,Output,Frequency\nx,a,1\n", "has no constraints"),
     ],
 )

@@ -27,6 +27,10 @@ class BackendSettings(Settings):
         str, None, "Segments to know besides the corpus's, separated by spaces."
     )
 
+    def usual_frequency(self) -> str | None:
+        """The scheme by which words count under these settings, unless one is asked for."""
+        return self.default_frequency
+
 
 @dataclass(frozen=True, kw_only=True)
 class CountingSettings(BackendSettings):

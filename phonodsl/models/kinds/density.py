@@ -33,7 +33,8 @@ class DensitySettings(BackendSettings):
     measure: str = setting(
         str,
         "neighbours",
-        "Words one edit away, or Bailey & Hahn's generalised neighbourhood model.",
+        "Words one edit away, or Bailey & Hahn's generalised neighbourhood model, "
+        "which uses the corpus's counts.",
         choices=("neighbours", "gnm"),
     )
     sensitivity: float = setting(
@@ -43,10 +44,17 @@ class DensitySettings(BackendSettings):
         float, 0.7, "The cost of an insertion or deletion.", low=TINY, high=100, needs=_GNM
     )
     quadratic: float = setting(
-        float, 0.0, "A in a word's weight, A f² + B f + C.", low=-math.inf, needs=_GNM
+        float,
+        0.0,
+        "A in a word's weight, A f² + B f + C, where f is log10(count + 2).",
+        low=-math.inf,
+        needs=_GNM,
     )
     linear: float = setting(float, 1.0, "B in that weight.", low=-math.inf, needs=_GNM)
     constant: float = setting(float, 0.0, "C in that weight.", low=-math.inf, needs=_GNM)
+
+    def usual_frequency(self) -> str | None:
+        return "counts" if self.measure == "gnm" else self.default_frequency
 
 
 class Density(LexiconBackend[DensitySettings]):
@@ -61,12 +69,15 @@ class Density(LexiconBackend[DensitySettings]):
         arrays = super().learn(words, inventory, settings, seed)
         if settings.measure == "gnm":
             arrays["substitution"] = _substitution_costs(inventory)
+            arrays["frequencies"] = np.log10(arrays["counts"] + 2)
         return arrays
 
     def check(self) -> None:
         super().check()
         if self.settings.measure == "gnm":
             self.expect("substitution", np.float64, *[len(self.inventory.segments)] * 2)
+        if "frequencies" in self.arrays:
+            self.expect("frequencies", np.float64, len(self.lexicon))
 
     def _predict(self, words: Words) -> Arrays:
         neighbours, weighted = self._neighbours.count(words)
@@ -86,7 +97,8 @@ class Density(LexiconBackend[DensitySettings]):
         """For each length, the weight of the word that ends at each of the trie's nodes."""
         lexicon, settings, trie = self.lexicon, self.settings, self._neighbours.forwards
         curve = (settings.quadratic, settings.linear, settings.constant)
-        weights = np.polyval(curve, lexicon.counts)
+        # A model from version 0.1.0 took the counts themselves for the frequencies.
+        weights = np.polyval(curve, self.arrays.get("frequencies", lexicon.counts))
         return [
             sums(trie.ends[lexicon.lengths == n], weights[lexicon.lengths == n], size)
             for n, size in enumerate([1, *map(len, trie.levels)])
