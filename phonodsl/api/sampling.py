@@ -9,15 +9,26 @@ from typing import Any
 import numpy as np
 lazy import pandas as pd
 
+from phonodsl.engine.compiler import compile_constraint
+from phonodsl.engine.distribution import Distribution
+from phonodsl.engine.matcher import Matcher
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import Source
+from phonodsl.language.templates import parse_template
 from phonodsl.models.loading import load
 from phonodsl.models.model import Model
 from phonodsl.phonology.arrays import Bools
+from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS, encode
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.specification import HARD, Constraint, Specification
+from phonodsl.phonology.stress import Stressless
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import option
 from phonodsl.tables.corpora import WordSource, as_corpus
+lazy from phonodsl.api.stimuli import stimulus_table
+lazy from phonodsl.models.trainer import ModelSource
 
 MAX_SAMPLED_SYMBOLS = 20_000_000
 """Segments in all the samples, and one more for each word."""
@@ -44,21 +55,35 @@ def sample(
     penalty: Penalty | None = None,
     exclude: WordSource | None = None,
     unique: bool = False,
+    template: str | None = None,
+    pairs: str | Sequence[str] = (),
+    match: ModelSource | Sequence[ModelSource] = (),
     reading: str | None = None,
     unknown: str = "error",
 ) -> pd.DataFrame:
     """`n` random words with their scores: exact samples, given the filters.
 
     `length` and `penalty` are (least, most), both included, with None for an open end; `length`
-    may also be one number or a `range`. No word of `exclude` is drawn, and with `unique` none
-    twice. `reading="categorical"` draws evenly from the words that violate nothing.
+    may also be one number or a `range`. `template` is a pattern for the whole word, such as
+    `C C V C`. No word of `exclude` is drawn, whatever its stress, and with `unique` none twice.
+    `reading="categorical"` draws evenly from the words that violate nothing.
+
+    With a constraint as `pairs`, each row has a `good` word and a `bad` one, which differ in one
+    segment and are otherwise as alike in score as can be. With two constraints it has four words:
+    `good`, and those that break the `first`, the `second` and `both`. The words of a row are also
+    kept alike on the models in `match`; a kind, such as `density`, is trained on `exclude`.
 
     >>> import phonodsl
     >>> grammar = phonodsl.parse("inventory p a \\n *p p \\n *a a")
     >>> sorted(phonodsl.sample(grammar, 2, length=3, unique=True).form)
     ['a p a', 'p a p']
+    >>> phonodsl.sample(grammar, 1, pairs="*p p", template="C []").values.tolist()
+    [['p a', 'p p']]
     """
-    table = sample_table(model, n, seed, length, penalty, exclude, unique, reading, unknown)
+    table = sample_table(
+        *(model, n, seed, length, penalty, exclude, unique, reading, unknown),
+        *(template, pairs, match),
+    )
     return to_frame(table)
 
 
@@ -72,6 +97,9 @@ def sample_table(
     unique: bool,
     reading: str | None,
     unknown: str,
+    template: str | None = None,
+    pairs: str | Sequence[str] = (),
+    match: ModelSource | Sequence[ModelSource] = (),
 ) -> Table:
     """`sample` as plain columns."""
     if not (isinstance(n, Integral) and isinstance(seed, Integral) and n > 0 and seed >= 0):
@@ -79,11 +107,66 @@ def sample_table(
     model = model if isinstance(model, Model) else load(model)
     if reading is not None:
         model = _read_as(model, reading)
-    draw = _drawer(model, None if length is None else _lengths(length), penalty)
+    spec = model.grammar.spec if model.grammar else Specification(model.inventory)
+    shape = None if template is None else parse_template(spec, template)
     lexicon = None if exclude is None else as_corpus(exclude, counts=False)
-    barred = () if lexicon is None else encode(lexicon, model.inventory, unknown).forms
-    words = _collect(draw, n, seed, set(barred), unique)
-    return {"form": words.forms, **model.predict(words)}
+    allows = _filter(model.inventory, shape, lexicon, unknown)
+    lengths = None if length is None else _lengths(length)
+    if shape:
+        lengths = _template_lengths(model.inventory, shape, lengths)
+    draw = _drawer(model, lengths, penalty, shape)
+    seeds = np.random.default_rng(seed)
+    if not pairs and match:
+        raise PhonodslError(f"{option('match')} goes with {option('pairs')}.")
+    if not pairs:
+        words = _collect(draw, n, seeds, allows, unique)
+        return {"form": words.forms, **model.predict(words)}
+    if not model.grammar:
+        raise PhonodslError(f"A model of kind {model.kind} has no constraints to make pairs for.")
+
+    def distinct(size: int) -> Words:
+        words = _collect(draw, size, seeds, allows, unique=False).for_training()
+        return words.take(seeds.permutation(len(words)))
+
+    return stimulus_table(
+        model.grammar,
+        [pairs] if isinstance(pairs, str) else pairs,
+        n,
+        distinct,
+        allows,
+        match if isinstance(match, list | tuple) else [match],
+        lexicon,
+    )
+
+
+def _filter(
+    inventory: Inventory, shape: Constraint | None, lexicon: Corpus | None, unknown: str
+) -> Callable[[Words], Bools]:
+    """Which words fit the template and are not in the lexicon."""
+    matcher = Matcher(inventory, [shape] if shape else [])
+    stressless, barred = Stressless(inventory), set()
+    if lexicon is not None:
+        barred = set(stressless.spell(encode(*stressless.readable(lexicon), unknown).forms))
+
+    def allows(words: Words) -> Bools:
+        fitting = np.count_nonzero(matcher.counts(words), axis=1) == 0
+        if barred:
+            fitting &= np.array(
+                [form not in barred for form in stressless.spell(words.forms)], bool
+            )
+        return np.asarray(fitting)
+
+    return allows
+
+
+def _template_lengths(inventory: Inventory, shape: Constraint, lengths: range | None) -> range:
+    """Those of `lengths` that the template allows, from the least to the most."""
+    matching = Distribution(compile_constraint(inventory, shape), np.array([HARD]))
+    possible = matching.possible_lengths(MAX_WORD_SEGMENTS).nonzero()[0].tolist()
+    if not (fitting := [each for each in possible if lengths is None or each in lengths]):
+        raise PhonodslError(f"No word{' of such a length' if lengths else ''} fits the template.")
+    endless = fitting[-1] > MAX_WORD_SEGMENTS // 2 and len(fitting) > 1
+    return range(fitting[0], (MAX_WORD_SEGMENTS if endless else fitting[-1]) + 1)
 
 
 def _read_as(model: Model, reading: str) -> Model:
@@ -109,7 +192,9 @@ def _lengths(length: Length) -> range:
     return lengths
 
 
-def _drawer(model: Model, lengths: range | None, penalty: Penalty | None) -> _Draw:
+def _drawer(
+    model: Model, lengths: range | None, penalty: Penalty | None, shape: Constraint | None
+) -> _Draw:
     if penalty is None:
         return lambda n, seed: (model.draw(n, seed, lengths), np.ones(n, dtype=bool))
     if not (grammar := model.grammar) or not model.has_penalties:
@@ -131,16 +216,18 @@ def _drawer(model: Model, lengths: range | None, penalty: Penalty | None) -> _Dr
     return draw
 
 
-def _collect(draw: _Draw, n: int, seed: int, barred: set[str], unique: bool) -> Words:
+def _collect(
+    draw: _Draw, n: int, seeds: np.random.Generator, allows: Callable[[Words], Bools], unique: bool
+) -> Words:
     """Throwing away what the filters refuse leaves the odds among the rest as they were."""
-    seeds = np.random.default_rng(seed)
+    barred: set[str] = set()
     batches: list[Words] = []
     found = drawn = symbols = 0
     size = _FIRST_BATCH
     while found < n:
         words, passed = draw(size, int(seeds.integers(2**63)))
         kept = []
-        for row in passed.nonzero()[0].tolist():
+        for row in (passed & allows(words)).nonzero()[0].tolist():
             if words.forms[row] not in barred:
                 kept.append(row)
                 if unique:

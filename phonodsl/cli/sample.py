@@ -44,7 +44,23 @@ def _range_of(number: Callable[[str], float]) -> Callable[..., tuple[float | Non
     callback=_range_of(float),
     help="Only words with such a penalty, such as 0, 2-4.5 or 10-.",
 )
-@click.option("--exclude", metavar="LEXICON", help="Only words that are not in this file.")
+@click.option("--template", metavar="PATTERN", help='Only words of this shape, such as "C C V C".')
+@click.option(
+    "--exclude", metavar="LEXICON", help="Only words that are not in this file, with any stress."
+)
+@click.option(
+    "--pairs",
+    multiple=True,
+    metavar="CONSTRAINT",
+    help="Minimal pairs, in which the bad word breaks this constraint. Give it twice for a 2 × 2.",
+)
+@click.option(
+    "--match",
+    multiple=True,
+    metavar="MODEL",
+    help="Keep each pair alike on this model too: a file, or a kind such as density, which is "
+    "trained on --exclude. Repeatable.",
+)
 @click.option("--unique", is_flag=True, help="No word twice.")
 @options.reading
 @options.unknown
@@ -59,7 +75,7 @@ def command(
     output: str | None,
     **settings: Any,
 ) -> None:
-    """Draw nonce words, with their scores.
+    """Draw nonce words or minimal pairs, with their scores.
 
     Samples are exact from a MaxEnt grammar or a language model, and uniform from a categorical
     grammar. A grammar that has not been fitted gives words of 1 to 6 segments by default.
