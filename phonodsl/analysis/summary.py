@@ -38,7 +38,7 @@ def summary_page(spec: Specification, words: Words | None, detail: bool = False)
         title = "What your grammar missed" if core else "Your grammar missed nothing broad."
     if own and words is not None:
         remarks = review(spec, words)
-        blocks += _review_blocks(remarks)
+        blocks += review_blocks(remarks)
         if sound := [each.constraint.name for each in remarks if each.verdict == "sound"]:
             notes.append(f"Yours that hold as they are: {joined(sound, 'and')}.")
     folded = [spec.constraints[number] for number in sorted(detail_of(spec))]
@@ -49,7 +49,7 @@ def summary_page(spec: Specification, words: Words | None, detail: bool = False)
     return Page(blocks, title, note="\n".join(notes))
 
 
-def _review_blocks(remarks: Sequence[Remark]) -> Iterator[Block]:
+def review_blocks(remarks: Sequence[Remark]) -> Iterator[Block]:
     for verdict, title in _TITLES.items():
         rows = []
         for each in (each for each in remarks if each.verdict == verdict):

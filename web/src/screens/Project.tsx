@@ -1,0 +1,151 @@
+import { signal } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { messageOf, query, useQuery } from "../api";
+import { Button } from "../parts/Controls";
+import { Fault } from "../parts/Messages";
+import {
+  addFile,
+  dataNames,
+  grammarName,
+  refreshFiles,
+  screen,
+  showData,
+  showGrammar,
+} from "../project";
+import { listing, type ProjectFile } from "../storage";
+
+type Example = { name: string; title: string; citation: string; words?: string; ratings?: string };
+
+const NEW_GRAMMAR = `phon 1
+
+// Your language's segments. They get their features from a standard chart.
+features from hayes2009
+inventory p t k s m n l i a u
+
+class C = [-syllabic]
+class V = [+syllabic]
+
+// A star bans a sequence, and # is the edge of the word.
+constraint NoInitialCluster: *# C C
+
+accept "t a m p a"
+reject "p l a"
+`;
+
+const faults = signal<string[]>([]);
+
+/** Run the action, and show any fault on this screen. */
+async function attempt(action: () => Promise<void>): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    faults.value = [...new Set([...faults.value, messageOf(error)])];
+  }
+}
+
+async function show(name: string): Promise<void> {
+  const kind = listing.value.files.find((file) => file.name === name)?.kind;
+  if (kind === "grammar") {
+    showGrammar(name);
+  } else if (kind === "table") {
+    const asked = { data: { name }, rated: false };
+    const { looksRated } = await query<{ looksRated: boolean }>("preview", asked);
+    showData(name, looksRated ? "ratings" : "words");
+  } else {
+    screen.value = "Compare";
+  }
+}
+
+export async function takeFiles(files: File[]): Promise<void> {
+  faults.value = [];
+  for (const file of files) await attempt(async () => show(await addFile(file.name, file)));
+  if (faults.value.length) screen.value = "Project";
+}
+
+async function openExample({ name, words, ratings }: Example): Promise<void> {
+  const copy = await query<{ name: string }>("example", { name });
+  await refreshFiles();
+  dataNames.words.value = words ?? "";
+  dataNames.ratings.value = ratings ?? "";
+  showGrammar(copy.name);
+}
+
+function roleOf({ name, kind }: ProjectFile): string {
+  if (name === grammarName.value) return "the open grammar";
+  if (name === dataNames.words.value) return "the words";
+  if (name === dataNames.ratings.value) return "the ratings";
+  return kind;
+}
+
+export function Project() {
+  const { folder, files } = listing.value;
+  const examples = useQuery<{ examples: Example[] }>("examples", {}).answer?.examples ?? [];
+  const chooser = useRef<HTMLInputElement>(null);
+  const startGrammar = async () =>
+    showGrammar(await addFile("grammar.phon", new Blob([NEW_GRAMMAR])));
+  const card = (example: Example) => (
+    <button key={example.name} type="button" onClick={() => attempt(() => openExample(example))}>
+      <strong>{example.title}</strong>
+      <span>{example.citation}</span>
+      {example.words && (
+        <em>{example.ratings ? "Start here: with words and ratings" : "With a dictionary"}</em>
+      )}
+    </button>
+  );
+
+  return (
+    <main class="project">
+      <section>
+        <h1>Your project</h1>
+        <p class="hint folder">{folder}</p>
+        <div class="drop">
+          <p>Drop in a spreadsheet of words, a file of ratings, or a grammar.</p>
+          <div class="buttons">
+            <Button kind="primary" onClick={() => chooser.current?.click()}>
+              Choose files…
+            </Button>
+            <Button onClick={() => attempt(startGrammar)}>Start a grammar</Button>
+          </div>
+          <input
+            type="file"
+            hidden
+            multiple
+            ref={chooser}
+            onChange={({ currentTarget }) => {
+              takeFiles([...(currentTarget.files ?? [])]);
+              currentTarget.value = "";
+            }}
+          />
+        </div>
+        {faults.value.map((text) => (
+          <Fault key={text} text={text} />
+        ))}
+        {files.length ? (
+          <ul class="files" aria-label="Files">
+            {files.map((file) => (
+              <li key={file.name}>
+                <button type="button" onClick={() => attempt(() => show(file.name))}>
+                  <span>{file.name}</span>
+                  <small>{roleOf(file)}</small>
+                </button>
+              </li>
+            ))}
+          </ul>
+        ) : (
+          <p class="hint">
+            The folder has no grammars or word lists yet. Whatever you add or make here is an
+            ordinary file in it, and nothing leaves your computer.
+          </p>
+        )}
+      </section>
+      <section>
+        <h2>Examples</h2>
+        <p class="hint">Each opens as your own copy, to change as you like.</p>
+        <div class="examples">
+          {examples.filter((each) => each.words).map(card)}
+          {examples.filter((each) => !each.words).map(card)}
+        </div>
+      </section>
+    </main>
+  );
+}
