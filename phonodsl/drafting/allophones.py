@@ -23,7 +23,7 @@ _KINDS = ("a consonant", "a vowel", "the word's edge")
 
 @dataclass(frozen=True)
 class Complementary:
-    """`variant`, the more restricted, stands only in `contexts`, where `basic` all but never does."""
+    """`variant`, the more restricted, stands in `contexts`, where `basic` hardly ever does."""
 
     variant: str
     basic: str

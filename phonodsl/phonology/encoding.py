@@ -14,11 +14,10 @@ from phonodsl.phonology.corpus import Corpus, tidy_forms
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import TIE_BARS
 from phonodsl.phonology.splitting import longest_first, symbols_in
+from phonodsl.phonology.strays import check_spaced, warn_of_lookalikes, warn_of_punctuation
 from phonodsl.phonology.unknown import (
-    TITLE_ADVICE,
     describe_unknown,
     is_diacritic,
-    starts_with_title,
 )
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.reporter import note, option, warn
@@ -29,11 +28,6 @@ MAX_INFERRED_SEGMENTS = 1_000
 
 _WORDS_AT_ONCE = 2_000
 _END, _UNKNOWN, _SKIPPED = -1, -2, -3
-_NOT_SEGMENTS = {
-    EMPTY_WORD: f"{EMPTY_WORD} is the empty word, and can't be part of another.",
-    "#": "# is no segment. Write words without their boundaries, and take out any comments.",
-    "//": "// is no segment. Take out any comments.",
-}
 
 
 def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Words:
@@ -54,6 +48,7 @@ def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Word
         apart = with_marks_apart(corpus, inventory) if spaced else corpus
         written = encode(apart, as_written(inventory), unknown)
         return with_plain_marks(written, inventory, corpus.source)
+    tell_how_read(corpus, inventory)
     if not spaced and not inventory.transcription.alphabet:
         _warn_of_untied_affricates(corpus, inventory)
     forms: list[str] = []
@@ -82,6 +77,14 @@ def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Word
     if faulty.any():
         _tell_of_unknown(corpus, inventory, faulty, unknown, any_left=not (faulty | skipped).all())
     return words.take(np.flatnonzero(~faulty & ~skipped))
+
+
+def tell_how_read(corpus: Corpus, inventory: Inventory) -> None:
+    """Say what the reader chose, if anything, now that the first word can be split."""
+    layout = corpus.layout
+    if layout and layout.chosen and len(corpus) and corpus.forms[0] == layout.first:
+        symbols = _split(layout.first[:200], inventory, is_spaced(corpus.forms))
+        note(f"{corpus.source}: {layout.described(' '.join(symbols))}")
 
 
 def _tell_of_skipped(corpus: Corpus, skipped: Bools) -> None:
@@ -142,11 +145,12 @@ def infer_inventory(corpus: Corpus) -> Inventory:
     if is_spaced(corpus.forms):
         for form in forms:
             segments.update(form.split(" "))
-        _check_all_segments(corpus, segments)
+        check_spaced(corpus, segments)
     elif forms <= arpabet.SEGMENTS:
         segments = forms
     else:
         segments = _letters("\n".join(forms))
+        warn_of_punctuation(corpus, segments)
         if segments != forms:
             warn(
                 f"{corpus.source}: no word has a space and no inventory was given, so each letter, "
@@ -161,29 +165,8 @@ def infer_inventory(corpus: Corpus) -> Inventory:
             f"{corpus.source} has {len(segments):,} different segments, more than the limit of "
             f"{MAX_INFERRED_SEGMENTS:,}. Does every word have spaces between its segments?"
         )
+    warn_of_lookalikes(corpus, segments, is_spaced(corpus.forms))
     return Inventory(tuple(sorted(segments)))
-
-
-def _check_all_segments(corpus: Corpus, symbols: set[str]) -> None:
-    """With no inventory to reject them, titles, comments and counts would become segments."""
-    for symbol, fault in _NOT_SEGMENTS.items():
-        if symbol in symbols:
-            row = next(
-                row
-                for row, form in enumerate(corpus)
-                if symbol in form.split(" ") and form != EMPTY_WORD
-            )
-            raise PhonodslError(f"{corpus.source}, line {corpus.lines[row]}: {fault}")
-    if starts_with_title(corpus):
-        raise PhonodslError(
-            f"{corpus.source}, line 1: this looks like no other word in the file. {TITLE_ADVICE} "
-            "If it is a word, put that header above it."
-        )
-    if all(re.fullmatch(r"(?:[^\d ]\S* )+\d+", form) for form in corpus):
-        warn(
-            f"{corpus.source}: every word ends in a number, which is read as a segment. If these "
-            "are counts, put a tab or a comma before each."
-        )
 
 
 def _letters(text: str) -> set[str]:

@@ -39,7 +39,7 @@ def dictionary_table(text: str, name: str) -> WordTable:
             forms.append(form)
             lines.append(number)
     body = Grid(name, [forms, spellings], lines, [2] * len(lines))
-    return WordTable(body, ["form", "word"], 0, has_header=True)
+    return WordTable(body, ["form", "word"], 0, has_header=True, chosen=True)
 
 
 def _entry(line: str) -> tuple[str, str] | None:

@@ -14,14 +14,18 @@ from phonodsl.datasets.locate import locate, names_a_file
 from phonodsl.errors import PhonodslError
 from phonodsl.files import Source, decode, is_model, name_of, read_bytes
 from phonodsl.phonology.corpus import Corpus, Ratings, tidy_forms
+from phonodsl.phonology.layout import passed_over
 from phonodsl.phonology.words import EMPTY_WORD
 from phonodsl.reporter import warn
 from phonodsl.tables import cmu
-from phonodsl.tables.counts import read_counts, with_count
+from phonodsl.tables.cells import with_bare_words, without_wordless
+from phonodsl.tables.comments import named_by_comments, without_comments
+from phonodsl.tables.counts import count_column, read_counts, with_count
 from phonodsl.tables.features import is_feature_table
 from phonodsl.tables.grid import (
     EXCEL_ERRORS,
     Grid,
+    check_lines,
     excel_damage,
     is_workbook,
     parse_grid,
@@ -30,6 +34,7 @@ from phonodsl.tables.grid import (
 )
 from phonodsl.tables.headers import WordTable, headed_table, word_table
 from phonodsl.tables.numbers import is_number
+from phonodsl.tables.spaces import parted_at_spaces, quoted_with_tabs
 
 WordSource = Corpus | Ratings | Source | Mapping[str, float] | Iterable[Any]
 """Whatever `as_corpus` takes."""
@@ -50,12 +55,12 @@ def read_corpus(source: Source, *, column: str | None = None, sheet: str | None 
     >>> len(corpus), corpus[0], corpus.columns["yes"][0]
     (61, 'G R AH N', '33')
     """
-    return _corpus(*read_word_table(source, column, sheet), counts=True)
+    return _file_corpus(source, column, sheet, counts=True)
 
 
 def read_words(source: Source, *, column: str | None = None, sheet: str | None = None) -> Corpus:
     """As `read_corpus`, for scoring: every row counts 1, and a column of counts is only text."""
-    return _corpus(*read_word_table(source, column, sheet), counts=False)
+    return _file_corpus(source, column, sheet, counts=False)
 
 
 def as_corpus(words: WordSource, *, counts: bool = True) -> Corpus:
@@ -104,17 +109,33 @@ def read_word_table(source: Source, column: str | None, sheet: str | None) -> tu
     if is_model(data):
         raise PhonodslError(f"{name} is a trained model, not a list of words. {_ORDER}")
     if is_workbook(data) or sheet is not None:
-        grid = parse_grid(data, name, sheet)
+        return _grid_table(parse_grid(data, name, sheet), column), checksum
+    text = decode(data, name)
+    if os.fspath(path).endswith(".phon") or _GRAMMAR_LINE.search(text[:10_000]):
+        raise PhonodslError(f"{name} is a grammar, not a list of words. {_ORDER}")
+    if column in (None, "form") and cmu.is_dictionary(text):
+        return cmu.dictionary_table(text, name), checksum
+    return _text_table(text, name, column), checksum
+
+
+def _text_table(text: str, name: str, column: str | None) -> WordTable:
+    check_lines(text, name)
+    text, comments = without_comments(text)
+    grid = split_text(quoted_with_tabs(text), name)
+    if named := named_by_comments(grid, comments):
+        body, header, line = named
+        table = replace(headed_table(body, header, column, len(header)), header_line=line)
     else:
-        text = decode(data, name)
-        if os.fspath(path).endswith(".phon") or _GRAMMAR_LINE.search(text[:10_000]):
-            raise PhonodslError(f"{name} is a grammar, not a list of words. {_ORDER}")
-        if column in (None, "form") and cmu.is_dictionary(text):
-            return cmu.dictionary_table(text, name), checksum
-        grid = split_text(text, name)
+        table = _grid_table(grid, column, quoted=text.lstrip().startswith('"'))
+    return table.passing_over(passed_over("a comment", "comments", list(comments)))
+
+
+def _grid_table(grid: Grid, column: str | None, quoted: bool = False) -> WordTable:
     if column is None and is_feature_table(grid):
-        raise PhonodslError(f"{name} is a feature table, not a list of words. {_ORDER}")
-    return _without_total(word_table(grid, column)), checksum
+        raise PhonodslError(f"{grid.source} is a feature table, not a list of words. {_ORDER}")
+    if parted := parted_at_spaces(grid):
+        return _without_total(word_table(parted, column).changed("parted the columns at spaces"))
+    return _without_total(word_table(grid, column, quoted))
 
 
 def is_frame(value: object) -> bool:
@@ -142,7 +163,7 @@ def frame_table(frame: Any, name: str) -> WordTable:
 
 def forms_of(table: WordTable) -> list[str]:
     """The table's words, tidied and checked."""
-    body, cells = table.body, table.body.columns[table.words]
+    body, cells = table.body, table.cells
     forms = tidy_forms(cells)
     if not all(forms):
         raise body.fault(forms.index(""), f"this row has no word. The empty word is {EMPTY_WORD}.")
@@ -163,7 +184,13 @@ def _without_total(table: WordTable) -> WordTable:
     if len(body) < 2 or not _TOTAL.fullmatch(cells[table.words]) or not any(map(is_number, cells)):
         return table
     warn(f"{body.source}, line {body.lines[-1]}: left out the row {shown(cells[table.words])}.")
-    return replace(table, body=body.take(slice(-1)))
+    table = replace(table, body=body.take(slice(-1)))
+    return table.passing_over(passed_over("a total", "totals", [body.lines[-1]]))
+
+
+def _file_corpus(source: Source, column: str | None, sheet: str | None, *, counts: bool) -> Corpus:
+    table, checksum = read_word_table(source, column, sheet)
+    return _corpus(with_bare_words(without_wordless(table)), checksum, counts=counts)
 
 
 def _corpus(table: WordTable, checksum: str = "", *, counts: bool) -> Corpus:
@@ -171,7 +198,11 @@ def _corpus(table: WordTable, checksum: str = "", *, counts: bool) -> Corpus:
     body, forms = table.body, forms_of(table)
     numbers = read_counts(table) if counts else np.ones(len(forms))
     columns = {name: body.columns[at] for at, name in enumerate(table.names) if at != table.words}
-    return Corpus(forms, numbers, body.lines, columns, body.source, checksum)
+    counted = count_column(table) if counts else None
+    if counted is not None and table.names[counted] == "n":
+        table = replace(table, chosen=True)
+    layout = table.layout(forms[0], counted) if checksum else None
+    return Corpus(forms, numbers, body.lines, columns, body.source, checksum, layout=layout)
 
 
 def _spelled(word: object) -> str:

@@ -7,8 +7,9 @@ import numpy as np
 
 from phonodsl.phonology.arrays import Floats
 from phonodsl.reporter import warn
+from phonodsl.tables.columns import COUNT_NAMES, is_filled, is_numeric, numbers_rows
 from phonodsl.tables.grid import Grid, shown
-from phonodsl.tables.headers import COUNT_NAMES, WordTable, is_filled, is_numeric
+from phonodsl.tables.headers import WordTable
 from phonodsl.tables.numbers import read_numbers
 
 MAX_COUNT = 1e15
@@ -17,16 +18,31 @@ _LIKE_A_COUNT = re.compile(r"freq|^tokens$|^occurrences$|(?:token|type|word).?co
 
 
 def with_count(table: WordTable) -> WordTable:
-    """With no header, numbers next to the words are counts."""
+    """With no header, numbers next to the words are counts, unless they number the rows."""
+    columns = table.body.columns
     at = table.words + 1
-    if table.has_header or at == len(table.names) or not is_numeric(table.body.columns[at]):
+    if len(columns) == at == 2 and not numbers_rows(columns[0]):
+        at = 0
+    if table.has_header or at == len(columns) or not is_numeric(columns[at]):
         return table
     return replace(table, names=[*table.names[:at], "count", *table.names[at + 1 :]])
 
 
+def count_column(table: WordTable) -> int | None:
+    """`n` holds counts only if there are no other numbers, such as ratings, for it to describe."""
+    if (at := table.find(*COUNT_NAMES)) is not None or (at := table.find("n")) is None:
+        return at
+    numeric = [
+        other
+        for other, cells in enumerate(table.body.columns)
+        if other != table.words and is_numeric(cells) and (other > 0 or not numbers_rows(cells))
+    ]
+    return at if numeric == [at] else None
+
+
 def read_counts(table: WordTable) -> Floats:
     """Each row's count, which is 1 where the table has no counts."""
-    body, at = table.body, table.find(*COUNT_NAMES)
+    body, at = table.body, count_column(table)
     if at is None:
         _warn_of_unread(table)
         return np.ones(len(body))

@@ -1,5 +1,6 @@
 """Feature tables, with segments in rows or in columns."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from phonodsl.files import Source, name_of, read_bytes
 from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.phonology.inventory import BOUNDARY_FEATURES, Inventory
 from phonodsl.reporter import warn
+from phonodsl.tables.cells import check_not_garbled
 from phonodsl.tables.grid import EXCEL_ERRORS, Grid, excel_damage, parse_grid, shown, split_text
 
 MAX_TABLE_CELLS = 1_000_000
@@ -19,6 +21,7 @@ _VALUES = {
     **{dash + one: "-" for dash in "-−–—‐‑" for one in ("", "1", "1.0", "1,0")},
     **dict.fromkeys(("0", "", "0.0", "0,0"), "0"),
 }
+_CONTOUR = re.compile(r"[-+−0](?: *[,|/] *[-+−0])+")
 _BOUNDARIES = frozenset({"#", "<#", "#>"})
 _FEATURE_STEMS = (
     *("syl", "cons", "son", "cont", "approx", "nas", "voi", "lab", "cor", "ant", "dor"),
@@ -52,6 +55,7 @@ def parse_features(data: bytes, name: str, sheet: str | None = None) -> Inventor
             f"{name} has more than {MAX_TABLE_CELLS:,} cells, the limit for a feature table. "
             "Keep only the segments that you need."
         )
+    grid, contours = _without_contours(grid)
     header = _header_row(grid)
     grid = _segments_first(grid, header)
     if not _is_recognisable(grid, header):
@@ -59,7 +63,29 @@ def parse_features(data: bytes, name: str, sheet: str | None = None) -> Inventor
             f"{name} is not a feature table, which has a header of feature names and then a row "
             "for each segment, with the cells +, - or 0 (or the same, the other way round)."
         )
-    return _inventory(grid, header)
+    check_not_garbled(grid, grid.columns[0])
+    inventory = _inventory(grid, header)
+    if contours:
+        warn(
+            f"{name}, line {contours[0]}: a value that changes within a segment, such as +,-, is "
+            f"read as 0, unspecified ({len(contours):,} in all). Write + or - to choose one."
+        )
+    return inventory
+
+
+def _without_contours(grid: Grid) -> tuple[Grid, list[int]]:
+    """With one value for each cell such as `+,-`, and the line of each that had two."""
+    cells = {cell for column in grid.columns[1:] for cell in column} - _VALUES.keys()
+    parts = {
+        cell: {_VALUES[sign] for sign in re.findall("[-+−0]", cell)}
+        for cell in filter(_CONTOUR.fullmatch, cells)
+    }
+    if not parts:
+        return grid, []
+    single = {cell: min(signs) if len(signs) == 1 else "0" for cell, signs in parts.items()}
+    lines = [line for line, row in grid.rows() for cell in row[1:] if len(parts.get(cell, ())) > 1]
+    columns = [[single.get(cell, cell) for cell in column] for column in grid.columns[1:]]
+    return replace(grid, columns=[grid.columns[0], *columns]), lines
 
 
 def is_feature_table(grid: Grid) -> bool:

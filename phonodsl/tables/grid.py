@@ -58,6 +58,11 @@ class Grid:
         columns = [column[rows] for column in self.columns]
         return Grid(self.source, columns, self.lines[rows], self.widths[rows], self.delimiter)
 
+    def select(self, rows: Sequence[int]) -> Grid:
+        columns = [[column[row] for row in rows] for column in self.columns]
+        lines, widths = [self.lines[row] for row in rows], [self.widths[row] for row in rows]
+        return Grid(self.source, columns, lines, widths, self.delimiter)
+
     def fault(self, row: int, message: str) -> PhonodslError:
         return PhonodslError(f"{self.source}, line {self.lines[row]}: {message}")
 
@@ -140,8 +145,12 @@ def shown(cell: str) -> str:
 
 def _delimiter(text: str) -> str:
     """The delimiter on most lines. Commas come last, since decimals and notes hold them too."""
-    sample = re.sub(r'"[^"\n\t]*"', "x", text[:_SAMPLE_CHARACTERS]).split("\n")
+    # What is in quotes, or between variants such as `/pa/, /ba/`, parts no cells.
+    inner = r'"[^"\n\t]*"|(?<=[/\]])[,;] (?=[/\[])'
+    sample = re.sub(inner, "x", text[:_SAMPLE_CHARACTERS]).split("\n")
     sample = [line for line in sample if line.strip()]
+    if rare := _rare_delimiter(sample[:-1] if text[_SAMPLE_CHARACTERS:] else sample):
+        return rare
     in_first = [mark for mark in "\t;," if sample and mark in sample[0].strip()]
     if len(in_first) == 1 and all(in_first[0] in line for line in sample):
         return in_first[0]
@@ -154,6 +163,19 @@ def _delimiter(text: str) -> str:
     return ";" if semicolons >= commas else ","
 
 
+def _rare_delimiter(lines: list[str]) -> str:
+    """A backslash or a bar. Both are also in segments, so it takes numbers or a border to tell."""
+    for mark in "\\|":
+        rows = [line.strip().split(mark) for line in lines if "\t" not in line]
+        if len(rows) < max(2, len(lines)) or min(map(len, rows)) < 2:
+            continue
+        bordered = all(not row[0] and not row[-1] and row[2:] for row in rows)
+        columns = zip(*rows[1:], strict=False)
+        if bordered or any(all(cell.strip().isdecimal() for cell in cells) for cells in columns):
+            return mark
+    return ""
+
+
 def _unquote(text: str, delimiter: str) -> str:
     """Take the quotes off the cells that are wholly and properly quoted.
 
@@ -162,10 +184,11 @@ def _unquote(text: str, delimiter: str) -> str:
     """
     if '"' not in text:
         return text
-    any_lines = rf'(?![\s{delimiter}])(?:[^"]++|"")*+'
+    mark = re.escape(delimiter)
+    any_lines = rf'(?![\s{mark}])(?:[^"]++|"")*+'
     # A mark with a space inside it is a segment, unless the cell is one that needs quoting.
     one_line = r'(?=[^"\n\t]*?(?:[,;]|""))(?:[^"\n\t]++|"")*+'
-    quoted = rf'(?<![^\n{delimiter}]) *+"({any_lines}|{one_line})" *+(?![^\n{delimiter}])'
+    quoted = rf'(?<![^\n{mark}]) *+"({any_lines}|{one_line})" *+(?![^\n{mark}])'
     return re.sub(
         quoted,
         lambda cell: (

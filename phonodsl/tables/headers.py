@@ -1,21 +1,33 @@
 """Finding a word table's header, if it has one, and its column of words."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import filterfalse, islice
+from dataclasses import dataclass, replace
 
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.corpus import tidy_forms
-from phonodsl.reporter import option, warn
-from phonodsl.tables.grid import Grid, shown
+from phonodsl.phonology.layout import Layout, PassedOver, passed_over
+from phonodsl.reporter import warn
+from phonodsl.tables.columns import (
+    KNOWN_NAMES,
+    TRANSCRIPTION_NAME,
+    WORD_NAMES,
+    headed_words,
+    is_filled,
+    is_numeric,
+    listed_columns,
+    numbers_rows,
+    unheaded_words,
+    with_words_last,
+)
+from phonodsl.tables.grid import Grid
+from phonodsl.tables.likeness import Likeness, is_enclosed, letter_count, likeness, sample_of
 from phonodsl.tables.numbers import is_missing, is_number
 
-WORD_NAMES = ("form", "word", "forms", "words")
-COUNT_NAMES = ("count", "frequency", "counts", "freq")
-
-_KNOWN_NAMES = frozenset({*WORD_NAMES, *COUNT_NAMES, "rating", "group", "n"})
 _MAX_TITLE_ROWS = 20
 _SAMPLE_ROWS = 200
+_LIST_NAME = re.compile(r"stimul(?:i|us)|items|onsets?|lexicon|wordlist|V1", re.IGNORECASE)
+_PROSE = re.compile(r"[A-Z][a-z]{2}|[A-Z]{4}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,24 +42,72 @@ class WordTable:
     names: list[str]
     words: int
     has_header: bool
+    header_line: int | None = None
+    passed: tuple[PassedOver, ...] = ()
+    changes: tuple[str, ...] = ()
+    chosen: bool = False
+
+    @property
+    def cells(self) -> list[str]:
+        """The column of words."""
+        return self.body.columns[self.words]
 
     def find(self, *names: str) -> int | None:
         """The position of the first of these columns that there is, other than the words'."""
         keys = [_key(name) if at != self.words else None for at, name in enumerate(self.names)]
         return next((keys.index(key) for key in map(_key, names) if key in keys), None)
 
+    def keeping(self, rows: list[int]) -> WordTable:
+        return replace(self, body=self.body.select(rows))
 
-def word_table(grid: Grid, column: str | None = None) -> WordTable:
-    """Part the header from the words. `column` is the name or the number of the words' column."""
-    header = _header_row(grid, column)
+    def passing_over(self, passed: tuple[PassedOver, ...]) -> WordTable:
+        return replace(self, passed=self.passed + passed)
+
+    def changed(self, change: str) -> WordTable:
+        return replace(self, changes=(*self.changes, change))
+
+    def layout(self, first: str, counts: int | None = None, ratings: int | None = None) -> Layout:
+        """What was read, given the first word and the positions of those columns."""
+        return Layout(
+            tuple(self.names),
+            self.names[self.words],
+            first,
+            self.header_line,
+            None if counts is None else self.names[counts],
+            None if ratings is None else self.names[ratings],
+            self.passed,
+            self.changes,
+            bool(self.chosen or self.passed or self.changes),
+        )
+
+
+def word_table(grid: Grid, column: str | None = None, quoted: bool = False) -> WordTable:
+    """Part the header from the words. `column` is the name or the number of the words' column.
+
+    `quoted` says that the first line is in quotation marks, as R writes its headers.
+    """
+    header = _header_row(grid, column, quoted)
     if header is None:
-        _check_even(grid)
-        names = _names([""] * len(grid.columns))
-        words = _named(grid, names, column) if column else int(_is_numbered(grid))
-        return WordTable(grid, _with_group(grid, names, words), words, False)
+        return _unheaded_table(grid, column)
     if any(_could_be_entry(grid, row, sum(map(bool, grid.row(header)))) for row in range(header)):
         warn(f"{grid.source}: passed over what is above the header on line {grid.lines[header]}.")
-    return headed_table(grid.below(header), grid.row(header), column, grid.widths[header])
+    body, names, width = grid.below(header), grid.row(header), grid.widths[header]
+    if _has_row_names(body, width):
+        names, width = ["", *names[:-1]], width + 1
+    table = replace(headed_table(body, names, column, width), header_line=grid.lines[header])
+    return table.passing_over(passed_over("a title", "lines of title", list(grid.lines[:header])))
+
+
+def _unheaded_table(grid: Grid, column: str | None) -> WordTable:
+    title = _title_rows(grid)
+    passed = passed_over("a title", "lines of title", list(grid.lines[:title]))
+    grid = with_words_last(grid.below(title - 1) if title else grid)
+    _check_even(grid)
+    names = _names([""] * len(grid.columns))
+    words = position_of(grid, names, column) if column else unheaded_words(grid)
+    others = [cells for cells in grid.columns[1:] if is_filled(cells) and not is_numeric(cells)]
+    chosen = not column and (words > 0 or any(map(likeness, others)))
+    return WordTable(grid, _with_group(grid, names, words), words, False, None, passed, (), chosen)
 
 
 def headed_table(body: Grid, header: list[str], column: str | None, width: int) -> WordTable:
@@ -63,29 +123,42 @@ def headed_table(body: Grid, header: list[str], column: str | None, width: int) 
         body.source, [body.columns[at] for at in kept], body.lines, body.widths, body.delimiter
     )
     names = _names([header[at] for at in kept])
-    words = _named(body, names, column) if column else _word_column(body, names)
-    return WordTable(body, names, words, True)
+    words = position_of(body, names, column) if column else headed_words(body, names)
+    chosen = not column and (names[words] not in WORD_NAMES or _has_rival(body, words))
+    return WordTable(body, names, words, True, chosen=chosen)
 
 
-def is_numeric(cells: Sequence[str]) -> bool:
-    """Whether a column is meant as numbers: at least half of its first values are."""
-    sample = list(islice(filterfalse(is_missing, cells), _SAMPLE_ROWS))
-    return bool(sample) and 2 * sum(map(is_number, sample)) >= len(sample)
-
-
-def is_filled(cells: Sequence[str]) -> bool:
-    """A column that is mostly empty holds notes."""
-    return 2 * cells.count("") <= len(cells)
-
-
-def _is_numbered(grid: Grid) -> bool:
-    """Whether the first column counts 1, 2, 3… beside words in the second."""
-    if len(grid) < 2 or len(grid.columns) < 2 or not _has_segments(grid.columns[1]):
+def _has_rival(body: Grid, words: int) -> bool:
+    """Whether the header's choice looks less like transcriptions than another column does."""
+    if len(body.columns) == 1 or likeness(body.columns[words]):
         return False
-    numbers = grid.columns[0]
-    return any(
-        all(cell == str(number) for number, cell in enumerate(numbers, start)) for start in (0, 1)
-    )
+    spaced = any(" " in cell for cell in sample_of(body.columns[words]))
+    return not spaced and any(map(likeness, body.columns))
+
+
+def _has_row_names(body: Grid, width: int) -> bool:
+    """R puts no cell in the header above the rows' names, which are numbers unless it is told."""
+    if len(body) < 2 or len(body.columns) != width + 1 or min(body.widths) <= width:
+        return False
+    names = body.columns[0]
+    return all(map(str.isdecimal, names)) and len(set(names)) == len(names)
+
+
+def _title_rows(grid: Grid) -> int:
+    """How many rows at the top are prose, alone on their lines, in a file with no other prose."""
+    first = grid.columns[0]
+    top = range(min(len(grid) - 2, _MAX_TITLE_ROWS))
+    count = next((r for r in top if not _PROSE.search(first[r]) or any(grid.row(r)[1:])), len(top))
+    if not count or len(grid) - count < 2:
+        return 0
+    symbols = set(" ".join(sample_of(first[count:])).split())
+    if any(2 * len(symbols.intersection(cell.split())) > cell.count(" ") for cell in first[:count]):
+        return 0  # Such as `Ngw a`, a word after all.
+    set_apart = grid.lines[count] - grid.lines[count - 1] > 1
+    unbroken = grid.lines[-1] - grid.lines[count] == len(grid) - count - 1
+    wider = len(grid.columns) > 1 and all(grid.columns[1][count:])
+    alone = not any(map(_PROSE.search, sample_of(first[count:])))
+    return count if (alone and count <= 3) or (set_apart and unbroken) or wider else 0
 
 
 def _with_group(grid: Grid, names: list[str], words: int) -> list[str]:
@@ -99,14 +172,16 @@ def _key(name: str) -> str:
     return tidy_forms([name])[0].casefold().replace(" ", "_")
 
 
-def _header_row(grid: Grid, column: str | None) -> int | None:
+def _header_row(grid: Grid, column: str | None, quoted: bool) -> int | None:
     word_names = set(WORD_NAMES)
     if column and not str(column).isdecimal():
         word_names.add(_key(str(column)))
     ranks = {}
     for row in range(min(len(grid), _MAX_TITLE_ROWS + 1)):
         cells = [_key(cell) for cell in grid.row(row) if cell]
-        known = word_names.union(_KNOWN_NAMES - {"n"} if cells[1:] else ()).intersection(cells)
+        known = word_names.union(KNOWN_NAMES - {"n"} if cells[1:] else ()).intersection(cells)
+        if cells[1:] and not any(_is_segments(cell) or is_enclosed(cell) for cell in grid.row(row)):
+            known |= set(filter(TRANSCRIPTION_NAME.fullmatch, cells[1:] if row else cells))
         if len(known) > 1 or (known and not _is_entry(grid, row, cells, known)):
             ranks[row] = (len(known), len(cells), "form" in known)
     if ranks:
@@ -117,8 +192,30 @@ def _header_row(grid: Grid, column: str | None) -> int | None:
         not is_missing(name) and not name.startswith("#") and is_numeric(cells[1:])
         for name, cells in zip(first[1:], grid.columns[1:], strict=True)
     )
-    named = above_numbers and not any(map(is_number, first)) and not _is_segments(first[0])
-    return 0 if named else None
+    entry = any(is_number(cell) or _is_segments(cell) or is_enclosed(cell) for cell in first)
+    if above_numbers and not entry:
+        return 0
+    return 0 if len(grid) > 1 and _is_unlike_the_rest(grid, quoted) else None
+
+
+def _is_unlike_the_rest(grid: Grid, quoted: bool) -> bool:
+    """Whether the first row names its columns, though in names that we don't know."""
+    first, rest = grid.row(0), [cells[1 : _SAMPLE_ROWS + 1] for cells in grid.columns]
+    if len(first) == 1:
+        name = first[0]
+        if quoted and name == "x":  # What R calls a vector.
+            return True
+        named = TRANSCRIPTION_NAME.fullmatch(name) or _LIST_NAME.fullmatch(name)
+        # `ipa` and `token` could be words, where words have no spaces.
+        return bool(named) and (len(name) > 6 or not name.islower() or bool(likeness(rest[0])))
+    if not first[0] and numbers_rows(rest[0]):
+        return True
+    if any(_is_segments(cell) or is_enclosed(cell) or is_number(cell) for cell in first):
+        return False
+    return any(
+        name.isascii() and letter_count(name) > 3 and likeness(cells) >= Likeness.ENCLOSED
+        for name, cells in zip(first, rest, strict=True)
+    )
 
 
 def _is_entry(grid: Grid, row: int, cells: list[str], known: set[str]) -> bool:
@@ -155,41 +252,24 @@ def _names(header: list[str]) -> list[str]:
     """A distinct name for each column. The names that phonodsl knows are put in lower case."""
     names: dict[str, None] = {}
     for number, cell in enumerate(tidy_forms(header), 1):
-        name = _key(cell) if _key(cell) in _KNOWN_NAMES else cell or f"column{number}"
+        name = _key(cell) if _key(cell) in KNOWN_NAMES else cell or f"column{number}"
         while name in names:
             name = f"{name}_{number}"
         names[name] = None
     return list(names)
 
 
-def _named(grid: Grid, names: list[str], column: str) -> int:
+def position_of(grid: Grid, names: list[str], column: str) -> int:
+    """The column of this name or number."""
     column = str(column)
     keys = list(map(_key, names))
     if column in names:
         return names.index(column)
     if _key(column) in keys:
         return keys.index(_key(column))
-    if column in map(str, range(1, len(names) + 1)):
-        return int(column) - 1
+    if (number := column.removeprefix("column")) in map(str, range(1, len(names) + 1)):
+        return int(number) - 1
     raise PhonodslError(f"{grid.source} has no column '{column}'. {listed_columns(names)}")
-
-
-def _word_column(body: Grid, names: list[str]) -> int:
-    for name in WORD_NAMES:
-        if name in names:
-            return names.index(name)
-    unknown = [at for at, name in enumerate(names) if name not in _KNOWN_NAMES]
-    if len(unknown) == 1:
-        return unknown[0]
-    raise PhonodslError(
-        f"{body.source}: the header has no column 'form' or 'word'. {listed_columns(names)} "
-        f"Say which holds the words with {option('column')}."
-    )
-
-
-def listed_columns(names: Sequence[str]) -> str:
-    """A sentence for a message."""
-    return f"Its columns are {', '.join(map(shown, names[:30]))}{', …' * (len(names) > 30)}."
 
 
 def _check_even(grid: Grid) -> None:

@@ -1,5 +1,6 @@
 """Human judgments: a word list with a rating or a group for each word."""
 
+import re
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -10,13 +11,18 @@ from phonodsl.errors import PhonodslError
 from phonodsl.files import Source
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.corpus import Corpus, Ratings
-from phonodsl.reporter import warn
+from phonodsl.reporter import option, warn
+from phonodsl.tables.cells import with_bare_words
+from phonodsl.tables.columns import is_filled, is_numeric, listed_columns, numbers_rows
 from phonodsl.tables.corpora import forms_of, frame_table, is_frame, read_word_table
 from phonodsl.tables.grid import Grid, shown
-from phonodsl.tables.headers import WordTable, is_filled, is_numeric, listed_columns
+from phonodsl.tables.headers import WordTable, position_of
 from phonodsl.tables.numbers import read_numbers
+from phonodsl.tables.trials import responses_only
 
 MAX_RATING = 1e15
+
+_ONE_ANSWER = re.compile(r'\{"[^"]*": *"?([^",{}]*)"?\}')
 
 
 def read_ratings(
@@ -56,13 +62,19 @@ def as_ratings(ratings: Any) -> Ratings:
 def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
     if not table.has_header and rating is None:
         table = _with_rating(table)
-    body, forms = table.body, forms_of(table)
-    rated, grouped, sized = table.find(rating or "rating"), table.find("group"), table.find("n")
-    if rated is None and (rating or grouped is None):
+    rated = position_of(table.body, table.names, rating) if rating else table.find("rating")
+    grouped, sized = table.find("group"), table.find("n")
+    if rated == table.words:
+        raise PhonodslError(f"{table.body.source}: the column '{rating}' holds the words.")
+    if rated is None and grouped is None:
         raise PhonodslError(
-            f"{body.source} has no column '{rating or 'rating'}'. {listed_columns(table.names)} "
-            "Ratings need a column 'rating', or labels in a column 'group'."
+            f"{table.body.source} has no column 'rating'. {listed_columns(table.names)} Name the "
+            f"ratings' column with {option('rating')}, or put labels in a column 'group'."
         )
+    if rated is not None:
+        table = responses_only(_with_plain_answers(table, rated), rated)
+    table = with_bare_words(table) if checksum else table
+    body, forms = table.body, forms_of(table)
     values = np.full(len(forms), np.nan) if rated is None else _values(body, body.columns[rated])
     kept = range(len(forms)) if rated is None else np.flatnonzero(~np.isnan(values)).tolist()
     groups = [""] * len(forms) if grouped is None else _groups(body, forms, body.columns[grouped])
@@ -86,8 +98,9 @@ def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
     }
     lines = [body.lines[item[0]] for item in items]
     words = [form for form, _ in rows_of]
+    layout = table.layout(words[0], ratings=rated) if checksum else None
     return Ratings(
-        Corpus(words, np.ones(len(items)), lines, columns, body.source, checksum),
+        Corpus(words, np.ones(len(items)), lines, columns, body.source, checksum, layout=layout),
         means,
         [values[item] for item in items],
         None if sized is None else totals,
@@ -96,11 +109,32 @@ def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
 
 
 def _with_rating(table: WordTable) -> WordTable:
-    """With no header, the first numbers after the words are ratings."""
-    for at, cells in enumerate(table.body.columns):
-        if at > table.words and is_numeric(cells) and is_filled(cells):
-            return replace(table, names=[*table.names[:at], "rating", *table.names[at + 1 :]])
-    return table
+    """With no header, numbers after the words are ratings, if no others could be."""
+    columns = table.body.columns
+    numeric = [
+        at
+        for at, cells in enumerate(columns)
+        if at > table.words and is_numeric(cells) and is_filled(cells)
+    ]
+    if not numeric:
+        return table
+    at = numeric[0]
+    if at + 1 in numeric or (numeric[1:] and numbers_rows(columns[at])):
+        *others, last = (str(each + 1) for each in numeric)
+        raise PhonodslError(
+            f"{table.body.source} has no header, and columns {', '.join(others)} and {last} all "
+            f"hold numbers. Say which holds the ratings, as in {option('rating', last)}."
+        )
+    names = [*table.names[:at], "rating", *table.names[at + 1 :]]
+    return replace(table, names=names, chosen=table.chosen or len(numeric) > 1)
+
+
+def _with_plain_answers(table: WordTable, rated: int) -> WordTable:
+    """A survey's one answer may come wrapped in JSON: `{"Q0":5}`."""
+    columns = list(table.body.columns)
+    answers = {cell: _ONE_ANSWER.fullmatch(cell) for cell in set(columns[rated])}
+    columns[rated] = [found[1] if (found := answers[cell]) else cell for cell in columns[rated]]
+    return replace(table, body=replace(table.body, columns=columns))
 
 
 def _values(body: Grid, cells: list[str]) -> Floats:

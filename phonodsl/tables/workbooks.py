@@ -16,6 +16,7 @@ from phonodsl.reporter import option, warn
 MAX_UNPACKED_BYTES = 300_000_000
 MAX_SHEET_CELLS = 10_000_000
 
+_ODS_ERROR = re.compile(rb'<table:table-cell [^<>]*calcext:value-type="error"[^<>]*>')
 _UNREADABLE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
@@ -67,8 +68,16 @@ def _vetted(data: bytes, name: str) -> bytes:
                         f"A sheet of {name} spans more than the limit of {MAX_SHEET_CELLS:,} "
                         "cells. Delete the rows and columns that you don't need."
                     )
+            elif member == "content.xml":
+                content = _ODS_ERROR.sub(_as_its_text, content)
             vetted.writestr(zipfile.ZipInfo(member), content)
     return copy.getvalue()
+
+
+def _as_its_text(cell: re.Match[bytes]) -> bytes:
+    """An OpenDocument error cell has an empty value, which hides the text that it shows."""
+    valueless = re.sub(rb' office:(?:string-)?value="[^"]*"', b"", cell[0])
+    return re.sub(rb'value-type="\w+"', b'value-type="string"', valueless)
 
 
 def _area(sheet: bytes) -> int:

@@ -97,7 +97,7 @@ def test_a_count_is_optional_without_a_header(save):
         ("My onsets\nform\nb l\n", [("b l", 1)], "above the header on line 2"),
         ("form,count\nb l,2\nTotal,2\n", [("b l", 2)], "line 3: left out the row 'Total'"),
         ("form,frequency\nb l,high\n", [("b l", 1)], "has no numbers"),
-        ("Onsets\nb\t2\np\t3\n", [("Onsets", 1), ("b", 2), ("p", 3)], "If it is a title"),
+        ("onsets:\nb\t2\np\t3\n", [("onsets:", 1), ("b", 2), ("p", 3)], "If it is a title"),
         ("form,Token freq.\nb l,12\n", [("b l", 1)], "'Token freq.' is not read as counts"),
         ("b l,blue,12\n", [("b l", 1)], "'column3' is not read as counts"),
     ],
@@ -123,7 +123,7 @@ def test_labels_without_a_header_are_the_group_for_words_and_ratings(save):
     path = save("b l\tgood\nb n\tbad\n")
     assert read_corpus(path).columns == {"group": ["good", "bad"]}
     assert read_ratings(path).groups == ["good", "bad"]
-    assert list(read_corpus(save("blue\tb l u\nsee\ts i\n")).columns) == ["column2"]
+    assert list(read_corpus(save("blue\tb l u\nsee\ts i\n")).columns) == ["column1"]
 
 
 def test_column_by_name_or_number(save):
@@ -172,7 +172,7 @@ def test_arpabet_words_are_not_a_dictionary(save):
         ("form,count\n,3\n", ", line 2: this row has no word"),
         ("p a\n#NAME?\n", ", line 2: Excel has replaced a cell with #NAME?"),
         ('"ta\nka"\n', ", line 1: this word runs over several lines"),
-        ("ortho,ipa,score\na,b,1\n", ": the header has no column 'form' or 'word'"),
+        ("old,new,score\na,b,1\n", ": the header has no column 'form' or 'word'"),
         ("phon 1\ninventory p a\n", " is a grammar, not a list of words. Are the arguments in"),
         (b'\x02\0\0\0\0\0\0\0{"', " is a trained model, not a list of words"),
         (",son,voi,lab\np,-,-,+\n", " is a feature table, not a list of words"),

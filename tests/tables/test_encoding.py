@@ -87,11 +87,11 @@ def test_an_affricate_without_its_tie_bar_is_not_split_silently():
         ("# t a #\n", "without their boundaries"),
         ("Ø\n", "the empty word is ∅"),
         ("t AH1\n", "transcription without stress"),
-        ("word,ipa\ntea,t i\n", "column='ipa'"),
-        ("IPA\nt i\nt a\n", "If the first line is a header"),
-        ("My word list\nt i\nt a\n", "a header or a title"),
+        ("form,ipa\ntea,t i\n", "column='ipa'"),
+        ("sounds\nt i\nt a\n", "If the first line is a header"),
+        ("my word list\nt i\nt a\n", "a header or a title"),
         ("#t a#\n", "without their boundaries"),
-        ("/ta/\n", "no brackets, quotation marks or syllable breaks"),
+        ("/ta\n", "no brackets, quotation marks or syllable breaks"),
         ("t a - t a\n", "no brackets, quotation marks or syllable breaks"),
         ("t \x1b\n", "<U.001B>"),
     ],
@@ -113,12 +113,12 @@ def test_advice_on_stress_patterns(words, advice):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("My word list\n\nt a\nt i\n", "line 1: this looks like no other word"),
-        ("My word list\nta\nti\n", "line 1: this looks like no other word"),
-        ("IPA\nt a\nt i\n", "line 1: this looks like no other word"),
+        ("my word list\n\nt a\nt i\n", "line 1: this looks like no other word"),
+        ("my word list\nta\nti\n", "line 1: this looks like no other word"),
+        ("sounds\nt a\nt i\n", "line 1: this looks like no other word"),
         ("Onsets\t1\nt s\t2\nt\t3\n", "line 1: this looks like no other word"),
-        ("t a\n# checked\n", "line 2: # is no segment"),
-        ("t a\n// checked\n", "line 2: // is no segment"),
+        ("t a\nt i # checked\n", "line 2: # is no segment"),
+        ("t a\nt i // checked\n", "line 2: // is no segment"),
     ],
 )
 def test_titles_and_comments_do_not_become_segments(save, text, message):
@@ -170,7 +170,7 @@ def test_inventories_that_are_plain_to_see(words, segments):
 
 def test_unspaced_words_are_split_by_letter_with_a_warning():
     corpus = as_corpus(["t͡ʃʰaːts", "ˈa̰p"])
-    with pytest.warns(PhonodslWarning, match="each letter"):
+    with pytest.warns(PhonodslWarning, match="each letter|stress marks are taken as segments"):
         inventory = infer_inventory(corpus)
     assert encode(corpus, inventory).forms == ["t͡ʃʰ aː t s", "ˈ a̰ p"]
 
