@@ -17,7 +17,7 @@ from phonodsl.language.syntax import LANGUAGE_VERSION
 from phonodsl.language.transcriptions import transcription_lines
 from phonodsl.phonology.conventional import conventional_classes
 from phonodsl.phonology.corpus import Corpus
-from phonodsl.phonology.encoding import infer_inventory
+from phonodsl.phonology.encoding import infer_inventory, tell_how_read
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import Specification
 from phonodsl.reporter import command, note, warn
@@ -90,8 +90,10 @@ def _written(census: Census, corpus: Corpus) -> Specification:
     if doubts:
         opening = "To check. None of the lines below is in force: to use one, delete its //."
         sections += [_comment(opening), *map(_remark, doubts)]
+    specification = parse("\n\n".join(filter(None, sections)) + "\n")
+    tell_how_read(corpus, specification.inventory)
     _summarise(census, table, doubts)
-    return parse("\n\n".join(filter(None, sections)) + "\n")
+    return specification
 
 
 def _comment(text: str) -> str:

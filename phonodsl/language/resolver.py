@@ -232,6 +232,8 @@ class Resolver:
             members = term.members({}) if statement.kind == "class" else None
             scope.references.append(Reference(statement.kind, text, name, members))
             return term
+        if segment in self.inventory.transcription.skip:
+            return fixed(OneOf(frozenset()))
         if not is_segment:
             if name.kind == "NAME":
                 scope.split(name)  # It has more to say if the name splits in several ways.

@@ -130,7 +130,8 @@ class Scope:
 
     @cached_property
     def _known(self) -> set[str]:
-        return {*self.inventory.codes, *self.reserved, *self.names("class", "pattern")}
+        skipped = self.inventory.transcription.skip
+        return {*self.inventory.codes, *skipped, *self.reserved, *self.names("class", "pattern")}
 
     def split(self, name: Node) -> list[Node]:
         """The name, or else the one run of declared names that spells it, as in `VV` or `V_V`."""

@@ -1,0 +1,183 @@
+"""`init` on small invented lists."""
+
+import random
+import re
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import phonodsl
+from phonodsl.language.reader import parse_set
+from phonodsl.phonology.encoding import encode
+from phonodsl.tables.corpora import as_corpus
+
+pytestmark = pytest.mark.filterwarnings("ignore::phonodsl.PhonodslWarning")
+
+
+def split(grammar, words):
+    return list(encode(as_corpus(words), grammar.inventory).forms)
+
+
+def members(grammar, description):
+    return parse_set(grammar.spec, description)
+
+
+def offered(grammar):
+    """The lines that the comments offer for pasting."""
+    lines = re.findall(r"(?m)^// ((?:alias|segment|transcription) .*)", grammar.spec.text)
+    return [line.partition("  //")[0] for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("t͡ʃaɡ͡ba tʃa", "t͡ʃ a ɡ͡b a|t ʃ a"),
+        ("tʃadʒi atʃʰa", "tʃ a dʒ i|a tʃʰ a"),
+        ("tsan atsa", "ts a n|a ts a"),
+        ("kats sat", "k a t s|s a t"),
+        ("kaⁿda ᵐbaᵑɡʷa", "k a ⁿd a|ᵐb a ᵑɡʷ a"),
+        ("mbata kamba", "mb a t a|k a mb a"),
+        ("mbaba kamba", "m b a b a|k a m b a"),
+        ("ᵑǃaǁʰo ɡǀaɓi", "ᵑǃ a ǁʰ o|ɡǀ a ɓ i"),
+        ("haʊ̯s naɪt ki̯e poa", "h aʊ̯ s|n aɪ t|k i̯e|p o a"),
+        ("t̪ʰʷã̰ːlːa", "t̪ʰʷ ã̰ː lː a"),
+        ("bàtá ŋ̄kɔ̂", "b à t á|ŋ̄ k ɔ̂"),
+        ("kan˥˩mai˧ tʰiau˨˩˦", "k a˥˩ n m ai˧|tʰ iau˨˩˦"),
+        ("sam55pak3 ma²¹⁴", "s a55 m p a3 k|m a²¹⁴"),
+        ("/ˌstraˈkin/ [pa.ˈtl̩]", "s t r ˌa k ˈi n|p a t ˈl̩"),
+        ("'pata ka.'ti", "p ˈa t a|k a t ˈi"),
+        ("k'ata p'it'a", "k' a t a|p' i t' a"),
+        ("at.ʃa tʃa", "a t ʃ a|tʃ a"),
+        ("báꜜká ²fakta", "b á k ꜜá|f ²a k t a"),
+        ("Pata Kima pika", "p a t a|k i m a|p i k a"),
+    ],
+)
+def test_unspaced_ipa(words, expected):
+    grammar = phonodsl.init(words.split())
+    assert split(grammar, words.split()) == expected.split("|")
+    assert split(grammar, expected.split("|")) == expected.split("|")
+    assert "Not analysed" not in grammar.spec.text
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("ts aɪ t|t s a|mb a", "ts aɪ t|t s a|mb a"),
+        ("ˈ p a . t a|t a ˈp l a", "p ˈa t a|t a p l ˈa"),
+        ("k a n ˨˩ m a ˥|m ˧", "k a˨˩ n m a˥|m˧"),
+        ("íᵑ ǃ a|p a + t a", "í ᵑǃ a|p a t a"),
+        ("HH AH0 L OW1|B AY2 . T", "HH AH0 L OW1|B AY2 T"),
+    ],
+)
+def test_spaced_words(words, expected):
+    assert split(phonodsl.init(words.split("|")), words.split("|")) == expected.split("|")
+
+
+def test_features_and_classes():
+    grammar = phonodsl.init(["ˈpáta", "bàˌdiː", "ᵐbuɓe", "t͡ʃoǃá", "smalrjwã", "ʃnai̯"])
+    for description, expected in {
+        "obstruent & [+voice]": "b d ᵐb ɓ",
+        "nasal & sonorant": "m n",
+        "liquid": "l r",
+        "glide": "j w",
+        "[+delayed_release, -continuant]": "t͡ʃ",
+        "[+prenasalised]": "ᵐb",
+        "[+click]": "ǃ",
+        "[+stress]": "ˈá ˌiː",
+        "[+primary]": "ˈá",
+        "[+H]": "ˈá á",
+        "[+tone_low]": "à",
+        "[V, +nasal]": "ã",
+        "[+diphthong]": "ai̯",
+    }.items():
+        assert members(grammar, description) == set(expected.split()), description
+    assert not grammar.constraints and not grammar.spec.warnings
+
+
+def test_only_the_features_that_contrast():
+    features = phonodsl.init(["pata", "kimu", "nis"]).inventory.features
+    assert {"syllabic", "nasal", "labial", "high"} <= set(features)
+    assert not {"long", "stress", "click", "tense", "trill", "delayed_release"} & set(features)
+
+
+def test_arpabet():
+    grammar = phonodsl.init(["CH ER1 CH", "V AY2 B IY0", "S IH1 NG", "Y EH1 R"])
+    assert members(grammar, "[+stress]") == {"ER1", "AY2", "IH1", "EH1"}
+    assert members(grammar, "[-sonorant, +voice]") == {"V", "B"}
+    assert members(grammar, "V") == {"ER1", "AY2", "IY0", "IH1", "EH1"}
+    plain = phonodsl.init(["B IY1", "B IY0"], stress=False)
+    assert split(plain, ["B IY1", "B IY2"]) == ["B IY", "B IY"]
+
+
+@pytest.mark.parametrize(
+    ("option", "expected"),
+    [("--no-tone", "k ˈaː t a n"), ("--no-stress", "k áː t a˥ n"), ("--no-length", "k ˈá t a˥ n")],
+)
+def test_the_grammar_repeats_what_was_left_out(run, tmp_path, option, expected):
+    words, grammar, model = tmp_path / "w.txt", tmp_path / "g.phon", tmp_path / "m.model"
+    words.write_text("kaatan\t/ˈkáː.tan˥/\nnata\t/nata/\n", "utf-8")
+    assert f"first word is: {expected}" in run("init", words, option, "-o", grammar).stderr
+    assert run("check", "--strict", grammar).stdout.count("ok")
+    run("train", "ngram", words, "--features", grammar, "-o", model)
+    for scorer in (grammar, model):
+        assert run("score", scorer, words).stdout.splitlines()[1].startswith(f"{expected}\t")
+
+
+def test_dropping_rare_segments():
+    words = ["pata", "tapa", "xata", "xaʔa", "ataʔ", "qapʔ"]
+    assert split(phonodsl.init(words, min_count=2), words) == split(phonodsl.init(words), words)[:5]
+    words = ["pata", "tapa", "xata", "xaqa"]  # Without the word with q, x is rare too.
+    grammar = phonodsl.init(words, min_count=2)
+    assert grammar.inventory.everything == set("pta")
+    assert grammar.score(words).form.tolist() == ["p a t a", "t a p a"]
+    with pytest.raises(phonodsl.PhonodslError, match="no word is left"):
+        phonodsl.init(words, min_count=9)
+
+
+def lexicon():
+    """ʃ stands for s before i, and there are slips of several kinds."""
+    syllables = ["".join(each) for each in product("ptkmnsɡl", "aiueo")]
+    chosen = random.Random(0)
+    words = ["".join(chosen.choices(syllables, k=3)).replace("si", "ʃi") for _ in range(400)]
+    return [*words, "gata", "taːpa", "paːka", "ta:ka", "t͡ʃa", "t͡ʃi", "ʧo", "pa@a", "qra"]
+
+
+def test_doubts_are_stated_and_nothing_is_merged():
+    with pytest.warns(phonodsl.PhonodslWarning, match="Could not analyse @"):
+        grammar = phonodsl.init(lexicon())
+    assert grammar.inventory.everything >= {"g", "ɡ", "a:", "aː", "ʧ", "t͡ʃ", "s", "ʃ", "@"}
+    assert set(offered(grammar)) == {
+        *("alias g = ɡ", "alias a: = aː", "alias ʧ = t͡ʃ", "alias ʃ = s"),
+        *("transcription skip @", "transcription skip @ a: g q r ʧ"),
+    }
+
+
+def test_each_offered_line_can_be_pasted():
+    words = [*lexicon(), *(f"{onset}a" for onset in ("pl", "kl", "tl", "qr") for _ in "ab"), "tʃu"]
+    grammar = phonodsl.init(words)
+    for lines in [*([line] for line in offered(grammar)), offered(grammar)]:
+        pasted = phonodsl.parse(grammar.spec.text + "\n".join(lines))
+        assert split(pasted, words) != split(grammar, words)
+
+
+def test_another_alphabet_is_kept_as_written():
+    words = ["r\\ { t", "S @ 2", "T I N"]
+    with pytest.warns(phonodsl.PhonodslWarning, match="neither IPA nor ARPAbet"):
+        assert split(phonodsl.init(words), words) == words
+
+
+PIECES = [*"ptsʃmnaiy", *"ˈˌ.ːʰⁿ˥5'ꜜ/+- ", "\u0301", "\u032f", "\u0329", "\u0361", "A", "@"]
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=7).map("".join), max_size=4))
+def test_the_grammar_reads_whatever_it_was_made_from(words):
+    words = [*words, "patima", "sinapi", "tamisa"]
+    try:
+        grammar = phonodsl.init(words)
+    except phonodsl.PhonodslError as error:
+        assert str(error).startswith("words")
+    else:
+        assert len(split(grammar, words)) == len(words)
