@@ -62,11 +62,13 @@ def _unanalysed(census: Census, counts: Mapping[str, int]) -> Iterator[Doubt]:
     unknown = [segment for segment in census.segments if census.values[segment] is None]
     if unknown:
         listed = ", ".join(f"{segment} ({in_words(counts[segment])})" for segment in unknown)
-        yield Doubt(
-            f"Not analysed: {listed}. Fill in each one's row of zeros in the table, or leave out "
-            "the words that have it:",
-            ((_skip(unknown), ""),),
-        )
+        lines = [(_skip(unknown), "leaves out their words")]
+        marks = [each for each in unknown if unicodedata.category(each[0])[0] in "PS"]
+        if marks and census.transcription.alphabet:
+            without = f"transcription without {' '.join(map(spell_symbol, marks))}"
+            lines.append((without, "keeps the words, if these are no sounds"))
+        remark = f"Not analysed: {listed}. Fill in each one's row of zeros in the table, or else:"
+        yield Doubt(remark, tuple(lines))
 
 
 def _twins(census: Census, counts: Mapping[str, int]) -> Iterator[Doubt]:

@@ -59,8 +59,9 @@ _LETTERS = {
 # What a diacritic adds to the chart's values for it, so that no two sounds are left alike.
 _MARKS = {
     "ʼ": "+ejective",
-    "ʱ": "+voice +breathy",
-    "\u0324": "+voice +breathy",
+    "ʰ": "+aspirated",
+    "ʱ": "+breathy",
+    "\u0324": "+breathy",
     "\u0330": "+creaky",
     "ˑ": "+half_long",
     "\u0306": "+extra_short",
@@ -144,6 +145,8 @@ def with_mark(values: Values, mark: str) -> Values:
         return changed(values, "+overlong")
     if mark in ipa.PRENASALS:
         return changed(values, "+nasal" if vowel else "+nasal_release")
+    if mark in "ʱ\u0324" and "click" in values:  # A click's letter says nothing of its voicing.
+        values = changed(values, "+voice")
     if mark == "ʷ" and not vowel:
         values = changed(values, "+round")
     if mark == "\u031e" and not vowel and values["continuant"] == values["voice"] == "+":

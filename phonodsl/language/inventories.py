@@ -79,8 +79,7 @@ class InventoryBuilder:
         self._each(alias=self._alias)
         self._each(feature=self._fill_feature, segment=self._fill_segment)
         transcription = read_transcription(self._of("transcription"), self._report, version)
-        if transcription.skip:
-            transcription = self._without_skipped(transcription)
+        transcription = self._without_skipped(transcription)
         names = self.features.names
         rows = (self._rows.get(segment, {}) for segment in self.places)
         values = tuple("".join(row.get(name, "0") for name in names) for row in rows)
@@ -91,7 +90,7 @@ class InventoryBuilder:
         """A skipped segment leaves the inventory, and takes its other spellings with it."""
         spellings = [new for new, old in self._aliases.items() if old in transcription.skip]
         skip = tuple(dict.fromkeys([*transcription.skip, *spellings]))
-        for symbol in skip:
+        for symbol in (*skip, *transcription.without):
             self.places.pop(symbol, None)
             self._aliases.pop(symbol, None)
         return replace(transcription, skip=skip)

@@ -4,13 +4,14 @@ import re
 from pathlib import Path
 
 from phonodsl.datasets.locate import locate
-from phonodsl.errors import PhonodslError
+from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import Source, decode, ending_of, is_model, name_of, read_bytes
 from phonodsl.language import reader
 from phonodsl.language.diagnostics import GrammarError, render
 from phonodsl.language.editing import from_inventory
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
+from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import Specification
 from phonodsl.reporter import warn
 from phonodsl.tables.features import parse_features
@@ -67,12 +68,30 @@ def load_grammar(source: Grammar | Source) -> Grammar:
     if spec := _parse_file(data, path):
         return _with_warnings(spec)
     try:
-        return Grammar(from_inventory(parse_features(data, name_of(source))))
+        table = parse_features(data, name_of(source))
     except PhonodslError as error:
         raise type(error)(
             f"{error}\nA grammar or a feature table is expected here, before any words: check "
             "the order of the arguments."
         ) from None
+    return _table_grammar(table, name_of(source))
+
+
+def _table_grammar(table: Inventory, name: str) -> Grammar:
+    """Its faults are told in the table's name, since the user never sees the grammar's text."""
+    try:
+        spec = from_inventory(table)
+    except GrammarError as error:
+        first = error.diagnostics[0]
+        if isinstance(error, LimitError):
+            raise LimitError(
+                f"{name}: {first.message}. Delete what you don't need, or name the table in a "
+                f"grammar with `features from` and {first.hint}."
+            ) from None
+        raise PhonodslError(f"{name}: {first.message}.") from None
+    for warning in spec.warnings:
+        warn(f"{name}: {warning.message}; {warning.hint}.")
+    return Grammar(spec)
 
 
 def trained_model(data: bytes, name: str) -> Model:

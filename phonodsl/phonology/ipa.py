@@ -60,14 +60,14 @@ def respelled(text: str, transcription: Transcription, segments: Collection[str]
     text = unicodedata.normalize("NFD", text)
     for symbol in transcription.stress:
         text = text.replace(unicodedata.normalize("NFD", symbol), "ˈ")
-    for symbol in ("(", ")", "⁽", "⁾", *transcription.without):
-        if symbol not in PROSODY and symbol not in segments:
+    for symbol in (*(each for each in "()⁽⁾" if each not in segments), *transcription.without):
+        if symbol not in PROSODY:
             text = text.replace(unicodedata.normalize("NFD", symbol), "")
     text = _without_prosody(_with_breaks(text, segments), transcription.without)
     text = _with_prosody_on_vowels(with_leading_marks(text, across_spaces=True))
-    text = text.replace(".", " . " if "." in segments else " ")
     # A mark that stands alone has been parted from its letter.
-    text = re.sub(f"(?<=\\S) ++({MARK}++)(?!\\S)", r"\1", text)
+    text = re.sub(f"(?<=[^\\s.])[ .]++({MARK}++)(?![^\\s.])", r"\1", text)
+    text = text.replace(".", " . " if "." in segments else " ")
     return unicodedata.normalize("NFC", text)
 
 

@@ -35,7 +35,9 @@ def phoible(reference):
 
 
 def as_phoible_spells(segment):
-    spelling = re.sub("[ˈˌꜜ\u0300-\u0302\u0304\u030c\u0361]", "", unicodedata.normalize("NFD", segment))
+    spelling = re.sub(
+        "[ˈˌꜜ\u0300-\u0302\u0304\u030c\u0361]", "", unicodedata.normalize("NFD", segment)
+    )
     spelling = re.sub("^([td])([ʃʒ])", "\\1\u0320\\2", spelling.replace(":", "ː").replace("g", "ɡ"))
     return re.sub("^(?=[ǀǁǃ])", "k", spelling).translate(str.maketrans("ᵐⁿᵑ", "mnŋ"))
 

@@ -150,7 +150,7 @@ def test_doubts_are_stated_and_nothing_is_merged():
     assert grammar.inventory.everything >= {"g", "ɡ", "a:", "aː", "ʧ", "t͡ʃ", "s", "ʃ", "@"}
     assert set(offered(grammar)) == {
         *("alias g = ɡ", "alias a: = aː", "alias ʧ = t͡ʃ", "alias ʃ = s"),
-        *("transcription skip @", "transcription skip @ a: g q r ʧ"),
+        *("transcription skip @", "transcription without @", "transcription skip @ a: g q r ʧ"),
     }
 
 
