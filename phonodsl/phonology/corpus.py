@@ -8,6 +8,7 @@ lazy import hashlib
 lazy import json
 
 from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.layout import Layout
 
 # Soft hyphens, zero-width characters and writing-direction marks come along with pasted text.
 _INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
@@ -24,7 +25,7 @@ class Corpus(Sequence[str]):
     `forms` are in NFC with single spaces, and the empty word is `∅`. A form with no space may
     still hold several segments: `encoding.encode` splits it by a model's inventory. `columns`
     holds the input's other columns as text. `source` and `lines` locate a row in messages, and
-    `sha256` is the file's checksum.
+    `sha256` is the file's checksum. `layout` says which of a file's columns and rows were read.
     """
 
     forms: Sequence[str] = field(repr=False)
@@ -33,6 +34,7 @@ class Corpus(Sequence[str]):
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
     source: str = "words"
     sha256: str = ""
+    layout: Layout | None = field(default=None, repr=False, kw_only=True)
 
     def __len__(self) -> int:
         return len(self.forms)
