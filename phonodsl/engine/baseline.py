@@ -5,6 +5,7 @@ It takes up how common each segment is, which leaves the constraints to say how 
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Optimum:
     """Fitted weights and terms. The `objective` is least at `point`, over what is `free`.
 
     The point is the weights as the optimiser left them, followed by the terms' coordinates.
+    It is `confined` if the search was cut short by its reach.
     """
 
     weights: Floats
@@ -49,6 +51,7 @@ class Optimum:
     objective: Objective
     point: Floats
     free: Bools
+    confined: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,11 +94,14 @@ class Baseline:
         free: Bools,
         terms: Floats | None = None,
         tolerance: float = 1e-6,
+        covariance: Floats | None = None,
+        reach: float = np.inf,
     ) -> Optimum:
         """`optimise`, for the weights and the terms together, starting from `terms` if given.
 
         A class that is commoner than the rest would need a negative weight. That much goes to its
         members' terms, so that stating a constraint never makes a grammar fit worse.
+        `covariance` is of the violations and the segments. Nothing moves further than `reach`.
         """
         floor = np.zeros(len(start)) + prior.lower
         fitted = [number for number in self.classes if free[number]]
@@ -105,16 +111,37 @@ class Baseline:
         lower[fitted] = -MAX_WEIGHT
         objective = self._objective(expectations, observed, replace(prior, lower=lower))
 
-        first_terms = -np.log(self.counts + 0.5) if terms is None else terms
-        first = np.append(start, (first_terms - first_terms.mean()) @ self.axes)
+        terms = self.guess() if terms is None else terms
+        shifts = np.linalg.lstsq(np.vstack([members, np.ones(len(terms))]).T, terms)[0][:-1]
+        first = np.append(start, (terms - shifts @ members) @ self.axes)
+        first[fitted] += shifts
         moving = np.append(free, np.ones(self.axes.shape[1], dtype=bool))
-        point = optimise(objective, first, moving, tolerance)
+        least, most = objective.bounds
+        near = replace(
+            objective.prior,
+            lower=(first - reach).clip(least, most),
+            upper=(first + reach).clip(least, most),
+        )
+        if covariance is not None:
+            covariance = self.projected(covariance)
+        point = optimise(replace(objective, prior=near), first, moving, tolerance, covariance)
+        confined = bool((np.abs(point - first) > 0.999 * reach).any())
 
         weights, coordinates = np.split(point, [len(start)])
         surplus = (weights - floor)[fitted].clip(max=0)
         weights = np.where(free, weights.clip(floor), weights)
         terms = self.axes @ coordinates + surplus @ members
-        return Optimum(weights, terms, objective, point, moving)
+        return Optimum(weights, terms, objective, point, moving, confined)
+
+    def guess(self) -> Floats:
+        """The terms that the segments' frequencies alone would give."""
+        if not self.counts.any():
+            return np.zeros(len(self.counts))
+        return np.log(self.counts.sum() / (self.counts + 0.5))
+
+    def projected(self, matrix: Floats) -> Floats:
+        """A covariance of violations and segments, as one of violations and the axes."""
+        return _along(self.axes, _along(self.axes, matrix).T)
 
     def _objective(self, expectations: Expectations, observed: Floats, prior: Prior) -> Objective:
         """Over the weights, and then the terms' coordinates on the axes."""
@@ -125,38 +152,53 @@ class Baseline:
         def extended(own: Floats | float, added: float) -> Floats:
             return np.append(np.zeros(len(observed)) + own, np.full(size, added))
 
-        reach = MAX_WEIGHT * np.sqrt(len(self.counts))
+        furthest = MAX_WEIGHT * np.sqrt(len(self.counts))
         return Objective(
-            _OnAxes(expectations, self.axes),
+            _OnAxes(expectations, self),
             np.append(observed, self.counts @ self.axes),
             Prior(
                 extended(prior.mean, 0),
                 extended(prior.variance, VARIANCE),
-                extended(prior.lower, -reach),
-                extended(prior.upper, reach),
+                extended(prior.lower, -furthest),
+                extended(prior.upper, furthest),
             ),
             np.append(observed, self.counts @ self.axes**2),
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """All that `Baseline.optimum` needs but the expectations."""
+
+    baseline: Baseline
+    observed: Floats
+    prior: Prior
+    start: Floats
+    free: Bools
+    terms: Floats
+
+    def solved(self, expectations: Expectations, **search: Any) -> Optimum:
+        given = self.observed, self.prior, self.start, self.free, self.terms
+        return self.baseline.optimum(expectations, *given, **search)
+
+
+def _along(axes: Floats, rows: Floats) -> Floats:
+    return np.concatenate([rows[: -len(axes)], axes.T @ rows[-len(axes) :]])
+
+
 class _OnAxes:
     """Expectations that take a term for each segment after the weights, seen along the axes."""
 
-    def __init__(self, expectations: Expectations, axes: Floats):
-        self._expectations, self._axes = expectations, axes
+    def __init__(self, expectations: Expectations, baseline: Baseline):
+        self._expectations, self._baseline, self._axes = expectations, baseline, baseline.axes
 
     def _in_full(self, point: Floats) -> Floats:
         size = self._axes.shape[1]
         return np.append(point[:-size], self._axes @ point[-size:])
 
-    def _projected(self, rows: Floats) -> Floats:
-        segments = len(self._axes)
-        return np.concatenate([rows[:-segments], self._axes.T @ rows[-segments:]])
-
     def __call__(self, weights: Floats) -> tuple[float, Floats]:
         log_normaliser, expected = self._expectations(self._in_full(weights))
-        return log_normaliser, self._projected(expected)
+        return log_normaliser, _along(self._axes, expected)
 
     def covariance(self, weights: Floats) -> Floats:
-        whole = self._expectations.covariance(self._in_full(weights))
-        return self._projected(self._projected(whole).T)
+        return self._baseline.projected(self._expectations.covariance(self._in_full(weights)))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from phonodsl.engine.automaton import Automaton
+from phonodsl.engine.columns import column_terms
 from phonodsl.phonology.arrays import Bools, Floats, Ints, totals
 
 
@@ -11,11 +12,20 @@ class Distribution:
 
     Row n of the table holds, for each state, log Σ e^−h over all ways to finish a word with n
     more segments. It grows as longer words are asked about. Here h includes the baseline's `terms`,
-    but `mean_penalties` are of the constraints alone.
+    but `mean_penalties` are of the constraints alone. `columns` gives each segment's column, if
+    some share one.
     """
 
-    def __init__(self, automaton: Automaton, weights: Floats, terms: Floats | float = 0.0):
+    def __init__(
+        self,
+        automaton: Automaton,
+        weights: Floats,
+        terms: Floats | float = 0.0,
+        columns: Ints | None = None,
+    ):
         self._automaton = automaton
+        self._columns = np.arange(automaton.successor.shape[1]) if columns is None else columns
+        terms, self._shares = column_terms(terms + np.zeros(len(self._columns)), self._columns)
         penalties = automaton.penalties(weights)
         self._steps = penalties[:, :-1] + terms
         self._finite_steps = np.where(np.isinf(self._steps), 0.0, penalties[:, :-1])
@@ -24,7 +34,7 @@ class Distribution:
         self._mean_penalties = [float(self._penalty_ahead[0])]
 
     def _choices(self, remaining: int, states: Ints | slice) -> tuple[Floats, Floats]:
-        """P(next segment | state, segments remaining), and those states' entries in the table."""
+        """P(next column | state, segments remaining), and those states' entries in the table."""
         ahead = self._rows[remaining - 1][self._automaton.successor[states]] - self._steps[states]
         peak = ahead.max(axis=1, keepdims=True)
         stuck = np.isinf(peak)
@@ -33,6 +43,14 @@ class Distribution:
         total = ahead.sum(axis=1, keepdims=True) + stuck
         ahead /= total
         return ahead, (peak + np.log(total))[:, 0]
+
+    def choices(self, remaining: int, states: Ints) -> Floats:
+        """P(next segment | state, segments remaining): all 0 where no word can be finished."""
+        self._reach(remaining - 1)
+        return self._choices(remaining, states)[0].take(self._columns, axis=1) * self._shares
+
+    def after(self, states: Ints, segments: Ints) -> Ints:
+        return self._automaton.successor[states, self._columns[segments]]
 
     def _reach(self, longest: int) -> None:
         while len(self._rows) <= longest:
@@ -90,16 +108,15 @@ class Distribution:
     def draw(self, lengths: Ints, random: np.random.Generator) -> Ints:
         """Exact samples of these lengths, all of them possible, laid end to end."""
         longest = int(lengths.max(initial=0))
-        self._reach(longest)
         ends = lengths.cumsum()
         codes = np.zeros(lengths.sum(), dtype=np.int16)
         states = np.zeros(len(lengths), dtype=np.intp)
         for remaining in range(longest, 0, -1):
             words = (lengths >= remaining).nonzero()[0]
             distinct, which = np.unique(states[words], return_inverse=True)
-            ladders = self._choices(remaining, distinct)[0].cumsum(axis=1)
+            ladders = self.choices(remaining, distinct).cumsum(axis=1)
             ladders /= ladders[:, -1:]
             segments = (ladders[which] > random.random((len(words), 1))).argmax(axis=1)
             codes[ends[words] - remaining] = segments
-            states[words] = self._automaton.successor[states[words], segments]
+            states[words] = self.after(states[words], segments)
         return codes

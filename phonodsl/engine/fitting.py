@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from phonodsl.engine.automaton import Automaton, product
-from phonodsl.engine.baseline import Baseline, Optimum, class_counted, segment_counts
-from phonodsl.engine.compiler import compile_constraint, compile_grammar
-from phonodsl.engine.distribution import Distribution
-from phonodsl.engine.likelihood import Likelihood, Paths
+from phonodsl.engine.baseline import Baseline, Optimum, Problem, class_counted, segment_counts
+from phonodsl.engine.blind_spots import blind_spots
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.objective import MAX_WEIGHT, Prior
+from phonodsl.engine.solver import Estimated, Solver
+from phonodsl.engine.summation import Parts, compiled_parts
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats
 from phonodsl.phonology.inventory import Inventory
@@ -27,7 +26,8 @@ class Fit:
     """Weights, the words of each length, and which constraints were weighted by length alone.
 
     `terms` is the baseline, with its smallest term at 0, or None if it is uniform. `steps` are the
-    searches that found the weights, each weight being free in one of them.
+    searches that found the weights, each weight being free in one of them. `estimated` is None
+    for an exact fit.
     """
 
     weights: Floats
@@ -35,6 +35,7 @@ class Fit:
     by_length: Bools
     terms: Floats | None
     steps: tuple[Optimum, ...]
+    estimated: Estimated | None
 
 
 def fit_weights(
@@ -48,59 +49,66 @@ def fit_weights(
     baseline: str = "uniform",
     start_terms: Floats | None = None,
 ) -> Fit:
-    """The exact optimum. Hard constraints stay hard; other given weights, only if kept."""
+    """The optimum, exact if it can be. Hard constraints stay hard; other weights, only if kept."""
     observed = observe(inventory, constraints, words)
-    automaton = compile_grammar(inventory, constraints)
     lengths = words.length_counts()
     given = _given(constraints, keep_weights)
     free, hard = np.isnan(given), np.isinf(given)
     prior = prior_of(constraints, sigma2)
     weights: Floats = np.where(hard, 0.0, np.where(free, 0.0 if start is None else start, given))
-    parts = [compile_constraint(inventory, constraint) for constraint in constraints]
-    blind = _blind_spots(inventory, constraints, parts, lengths)
+    parts = compiled_parts(inventory, constraints)
+    blind = blind_spots(inventory, constraints, parts, lengths)
     pooled = normalizer == "global"
     by_length = np.zeros_like(free) if pooled else free & blind
+    solver = Solver(inventory, constraints, parts, len(lengths) - 1)
     steps: list[Optimum] = []
 
-    def step(fitted: Bools, space: Baseline, paths: Paths) -> Floats:
+    def step(fitted: Bools, space: Baseline, counts: Floats, pooled: bool) -> Floats:
+        terms = start_terms if start_terms is not None and space.axes.size else space.guess()
+        problem = Problem(space, observed, prior, weights, fitted, terms)
         # Threads gain nothing on arrays of this size, and their number would change the last bits.
         with threadpool_limits(1):
-            likelihood = Likelihood(automaton, paths, np.where(hard, HARD, 0.0))
-            steps.append(space.optimum(likelihood, observed, prior, weights, fitted, start_terms))
+            steps.append(solver.optimum(problem, counts, pooled))
         return steps[-1].weights
 
-    paths = Paths(automaton.successor, lengths, pooled)
     uniform = Baseline.uniform(len(inventory.segments))
     if baseline == "uniform" or by_length.any():
-        weights = step(free & ~by_length, uniform, paths)
+        weights = step(free & ~by_length, uniform, lengths, pooled)
     if by_length.any():
         # With no baseline, since the terms' arbitrary constant would otherwise decide these.
-        one_longer = Paths(automaton.successor, np.append(lengths, 0), pooled=True)
-        weights = step(by_length, uniform, one_longer)
+        weights = step(by_length, uniform, np.append(lengths, 0), pooled=True)
     if baseline != "uniform":
-        classes = {
-            number: members
-            for number, members in enumerate(map(class_counted, parts))
-            if members is not None and given[number] != 0 and not blind[number]
-        }
+        classes = _classes(parts, (given != 0) & ~blind)
         counts = segment_counts(words, len(inventory.segments))
         space = Baseline.of(counts, classes, centred=not pooled or bool(blind.any()))
-        weights = step(free & ~by_length, space, paths)
+        weights = step(free & ~by_length, space, lengths, pooled)
         del steps[:-2]
 
     weights, terms = np.where(hard, HARD, weights), steps[-1].terms
+    shifted = terms - terms.min()
+    estimated = solver.estimated(weights, shifted)
     if pooled:
-        log_z = Distribution(automaton, weights, terms).log_normalisers(len(lengths) - 1)
+        normalisers = (
+            estimated.estimates if estimated else solver.exact_distribution(weights, shifted)
+        )
+        log_z = normalisers.log_normalisers(len(lengths) - 1) - terms.min() * np.arange(
+            len(lengths)
+        )
         lengths = lengths.sum() * np.exp(log_z - np.logaddexp.reduce(log_z))
-    shifted = None if baseline == "uniform" else terms - terms.min()
-    return Fit(weights, lengths, by_length, shifted, tuple(steps))
+    stored = None if baseline == "uniform" else shifted
+    return Fit(weights, lengths, by_length, stored, tuple(steps), estimated)
 
 
 def free_terms(inventory: Inventory, constraints: Sequence[Constraint]) -> int:
     """How many of the baseline's terms a fit of these constraints chooses freely."""
-    counted = (class_counted(compile_constraint(inventory, each)) for each in constraints)
-    classes = {number: members for number, members in enumerate(counted) if members is not None}
+    weighted = np.array([each.weight != 0 for each in constraints], dtype=bool)
+    classes = _classes(compiled_parts(inventory, constraints), weighted)
     return int(Baseline.of(np.ones(len(inventory.segments)), classes).axes.shape[1])
+
+
+def _classes(parts: Parts, eligible: Bools) -> dict[int, Floats]:
+    counted = {number: class_counted(part) for number, part in enumerate(parts) if part}
+    return {at: members for at, members in counted.items() if members is not None and eligible[at]}
 
 
 def prior_of(constraints: Sequence[Constraint], sigma2: float) -> Prior:
@@ -148,36 +156,3 @@ def observe(inventory: Inventory, constraints: Sequence[Constraint], words: Word
         "Remove `hard` to have it weighted, or take the words out. `audit` lists them all."
     )
     raise PhonodslError("\n".join(lines))
-
-
-def _blind_spots(
-    inventory: Inventory, constraints: Sequence[Constraint], parts: list[Automaton], lengths: Floats
-) -> Bools:
-    """The constraints that a normaliser for each length cannot see.
-
-    Such a constraint counts the same on all possible words of each length in the corpus.
-    """
-    hard = [constraint for constraint in constraints if constraint.hard]
-    barriers = compile_grammar(inventory, hard)
-
-    def is_blind(automaton: Automaton) -> bool:
-        return _is_level(product(automaton, barriers) if hard else automaton, lengths)
-
-    pairs = zip(constraints, parts, strict=True)
-    return np.array([not each.hard and is_blind(part) for each, part in pairs], dtype=bool)
-
-
-def _is_level(automaton: Automaton, lengths: Floats) -> bool:
-    """Whether the first constraint's fewest and most violations agree at each length seen.
-
-    The automaton's other constraints are hard.
-    """
-    barred = automaton.penalties(np.array([0.0] + [HARD] * (len(automaton.opening) - 1)))
-    counts = automaton.violations(0)
-    costs = np.stack([barred + counts, barred - counts])
-    least = costs[:, :, -1]
-    for count in lengths:
-        if count and least[0, 0] != -least[1, 0]:
-            return False
-        least = (costs[:, :, :-1] + least[:, automaton.successor]).min(axis=2)
-    return True

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from phonodsl.engine.automaton import Automaton
+from phonodsl.engine.columns import column_terms
 from phonodsl.engine.objective import covariance_by_slope
 from phonodsl.errors import LimitError
 from phonodsl.phonology.arrays import Floats, Ints
@@ -91,11 +92,15 @@ class Likelihood:
 
     `fixed` holds the weights that are not being fitted, hard ones included, and 0 for the rest.
     The weights may be followed by a baseline term for each segment. The expected violations are
-    then followed by each segment's expected count.
+    then followed by each segment's expected count. `columns` gives each segment's column, if some
+    share one.
     """
 
-    def __init__(self, automaton: Automaton, paths: Paths, fixed: Floats):
+    def __init__(
+        self, automaton: Automaton, paths: Paths, fixed: Floats, columns: Ints | None = None
+    ):
         self._automaton, self._paths = automaton, paths
+        self._columns = np.arange(automaton.successor.shape[1]) if columns is None else columns
         penalties = automaton.penalties(fixed)
         self._fixed = penalties if penalties.any() else None
         # One more trigger, armed in every state, carries what depends on the symbol alone.
@@ -103,12 +108,14 @@ class Likelihood:
         self._armed = csr_array(np.hstack([automaton.armed, always])).astype(float)
         self._armed_across = self._armed.T
 
+    def _terms(self, weights: Floats) -> tuple[Floats, Floats]:
+        terms = weights[len(self._automaton.opening) :]
+        return column_terms(terms if len(terms) else np.zeros(len(self._columns)), self._columns)
+
     def _values(self, weights: Floats) -> Floats:
         automaton = self._automaton
-        weights, terms = np.split(weights, [len(automaton.opening)])
-        everywhere = np.zeros(automaton.triggers.shape[1])
-        everywhere[: len(terms)] = terms
-        everywhere[-1] = weights @ automaton.opening
+        opening = weights[: len(automaton.opening)] @ automaton.opening
+        everywhere = np.append(self._terms(weights)[0], opening)
         charges = np.vstack([weights[automaton.owners, None] * automaton.triggers, everywhere])
         values = self._armed @ -charges
         if self._fixed is not None:
@@ -122,8 +129,8 @@ class Likelihood:
         """`log_normaliser`, and each constraint's expected violations."""
         log_normaliser, flow = self._paths.flow(self._values(weights))
         passing = self._armed_across @ flow
-        *segments, words = passing[-1]
-        expected = self._automaton.gather(passing[:-1], words)
+        expected = self._automaton.gather(passing[:-1], passing[-1, -1])
+        segments = passing[-1, self._columns] * self._terms(weights)[1]
         return log_normaliser, np.append(expected, segments)[: len(weights)]
 
     def covariance(self, weights: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """A pattern's position automaton (Glushkov 1961), with sets of positions as bit masks."""
 
 from collections.abc import Iterator
+from functools import cache, lru_cache
 
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.patterns import (
@@ -15,6 +16,8 @@ from phonodsl.phonology.patterns import (
     Role,
     matches_empty,
 )
+
+_REMEMBERED = 2**15
 
 
 def _bits(mask: int) -> Iterator[int]:
@@ -38,6 +41,9 @@ class Positions:
         self.edges: dict[Edge, int] = {}
         self._following: list[int] = []
         self.first, self.last = self._add(pattern)
+        # Many states share what they match on a symbol, and all share the matches that start there.
+        self._after_start = cache(self.after)
+        self._moved = lru_cache(_REMEMBERED)(self._move)
 
     def _add(self, pattern: Pattern) -> tuple[int, int]:
         """Number the pattern's positions. Returns those that can start and end a match."""
@@ -92,5 +98,9 @@ class Positions:
 
     def step(self, expected: int, symbol: int) -> tuple[int, bool]:
         """The positions expected after the symbol, and whether a match ended on it."""
-        matched = expected & symbol
-        return self.first | self.after(matched), bool(matched & self.last)  # It may start anywhere.
+        return self._moved(expected & symbol)
+
+    def _move(self, matched: int) -> tuple[int, bool]:
+        starting = matched & self.first
+        ahead = self._after_start(starting) | self.after(matched ^ starting)
+        return self.first | ahead, bool(matched & self.last)  # A match may start anywhere.

@@ -1,0 +1,86 @@
+"""Finding a grammar's optimum: exactly wherever its automaton allows, and else by sampling."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from phonodsl.engine.baseline import Optimum, Problem
+from phonodsl.engine.distribution import Distribution
+from phonodsl.engine.estimates import Estimates, last_estimated
+from phonodsl.engine.estimator import Estimator
+from phonodsl.engine.optimiser import ConvergenceError
+from phonodsl.engine.sampled_fitting import monte_carlo_errors, sample_size, sampled_optimum
+from phonodsl.engine.summation import Parts, exact_sums
+from phonodsl.errors import LimitError
+from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.specification import Constraint
+
+_SLOW = 25_000_000
+"""Arcs × the longest word. From here, a rough fit by sampling saves more passes than it costs."""
+
+_ROUGH_WORDS = 48_000
+_SEGMENTS_PER_WORD = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Estimated:
+    """What sampling so many `words` gave, with the largest Monte Carlo standard errors."""
+
+    estimates: Estimates
+    words: int
+    weight_error: float
+    log_z_error: float
+
+
+class Solver:
+    def __init__(
+        self, inventory: Inventory, constraints: Sequence[Constraint], parts: Parts, longest: int
+    ):
+        self._grammar, self._longest = (inventory, constraints, parts), longest
+        self._hard = np.array([each.hard for each in constraints], dtype=bool)
+        self._exact = exact_sums(inventory, parts, longest)
+        self._errors, self._words = np.zeros(len(constraints)), 0
+
+    @cached_property
+    def _estimator(self) -> Estimator:
+        return Estimator(*self._grammar)
+
+    def optimum(self, problem: Problem, counts: Floats, pooled: bool) -> Optimum:
+        """For a corpus with these counts of each length."""
+        if self._exact is None:
+            self._words = sample_size(counts)
+            best, sample = sampled_optimum(
+                self._estimator, problem, self._hard, counts, pooled, self._words
+            )
+            errors = monte_carlo_errors(best, sample, problem.baseline)
+            self._errors[problem.free] = errors[problem.free]
+            return best
+        covariance = None
+        if self._exact.automaton.arcs * self._longest > _SLOW:
+            with suppress(ConvergenceError, LimitError):  # The exact search does not depend on it.
+                rough, sample = sampled_optimum(
+                    self._estimator, problem, self._hard, counts, pooled, _ROUGH_WORDS
+                )
+                covariance = sample.covariance(np.append(rough.weights, rough.terms))
+                problem = replace(problem, start=rough.weights, terms=rough.terms)
+        likelihood = self._exact.likelihood(self._hard, counts, pooled)
+        if covariance is None:
+            return problem.solved(likelihood)
+        return problem.solved(likelihood, tolerance=5e-5, covariance=covariance)
+
+    def exact_distribution(self, weights: Floats, terms: Floats) -> Distribution:
+        assert self._exact is not None
+        return self._exact.distribution(weights, terms)
+
+    def estimated(self, weights: Floats, terms: Floats) -> Estimated | None:
+        """The normalisers at the fitted weights, from a fresh sample, unless the fit was exact."""
+        if self._exact is not None:
+            return None
+        last, segments = last_estimated(self._longest), _SEGMENTS_PER_WORD * self._words
+        estimates, errors = self._estimator.estimates(weights, terms, last, segments)
+        worst = self._errors.max(initial=0), errors[: self._longest + 1].max()
+        return Estimated(estimates, self._words, *map(float, worst))
