@@ -6,25 +6,27 @@ from functools import lru_cache
 
 import numpy as np
 
-from phonodsl.engine.automaton import Automaton
 from phonodsl.engine.baseline import class_counted, levelled, segment_counts
-from phonodsl.engine.compiler import compile_constraint, compile_grammar
-from phonodsl.engine.distribution import Distribution
+from phonodsl.engine.compiler import compile_grammar
+from phonodsl.engine.estimator import SEED, Estimator
+from phonodsl.engine.exact import Exact
 from phonodsl.engine.fitting import fit_weights
 from phonodsl.engine.likelihood import Likelihood, Paths
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.objective import MAX_WEIGHT
 from phonodsl.engine.settings import FitSettings
+from phonodsl.engine.summation import compiled_parts, sums_for
 from phonodsl.errors import LimitError
 from phonodsl.language.diagnostics import listed
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.specification import HARD, Constraint, Specification
+from phonodsl.phonology.specification import Constraint, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import note, progress, warn
 
 _EXAMPLES = 5
+_SAMPLED = 40_000
 _CONSTRAINTS_AT_ONCE = 100
 
 
@@ -92,25 +94,22 @@ def breaking(
 
 def _expected(
     spec: Specification, words: Words, trials: Sequence[Constraint], baseline: str | None
-) -> Sequence[float | None]:
+) -> list[float]:
     """Violations in a corpus of the same lengths, with that one constraint's weight at 0."""
     own, constraints = len(spec.constraints), [*spec.constraints, *trials]
     audited = range(own, len(constraints)) if trials else range(own)
-    try:
-        automaton = compile_grammar(spec.inventory, constraints)
-        weights, terms = _model(spec, words, baseline)
-    except LimitError as error:
-        warn(f"expected and o_over_e are left out. {error}")
-        return [None] * len(audited)
+    weights, terms = _model(spec, words, baseline)
+    parts = compiled_parts(spec.inventory, constraints)
+    sums = sums_for(spec.inventory, constraints, parts, int(words.lengths.max()))
     weights = np.append(weights, np.zeros(len(trials)))
-    expectations = _expectations(automaton, weights, words.length_counts())
+    expectations = _expectations(sums, weights, words.length_counts())
     expected = []
     with progress("Auditing", len(audited)) as advance:
         for done, number in enumerate(audited):
             advance(done, constraints[number].name)
             others = np.where(np.arange(len(weights)) == number, 0.0, weights)
             # The terms must not explain away the very segments that a constraint is about.
-            members = class_counted(compile_constraint(spec.inventory, constraints[number]))
+            members = class_counted(part) if (part := parts[number]) else None
             own_terms = terms if members is None else levelled(terms, members)
             expected.append(float(expectations(others, own_terms)[number]))
     return expected
@@ -158,36 +157,56 @@ def _model(spec: Specification, words: Words, baseline: str | None) -> tuple[Flo
 
 
 def _expectations(
-    automaton: Automaton, weights: Floats, lengths: Floats
+    sums: Exact | Estimator, weights: Floats, lengths: Floats
 ) -> Callable[[Floats, Floats], Floats]:
     """Expected violations, for these weights or any that are no larger, and a baseline's terms."""
+
+    def finite(chosen: Floats, terms: Floats) -> Floats:
+        return np.append(np.where(np.isinf(chosen), 0, chosen), terms)
+
+    if isinstance(sums, Estimator):
+
+        def estimated(chosen: Floats, terms: Floats) -> Floats:
+            sample = sums.sample(chosen, terms, lengths, _SAMPLED, np.random.default_rng(SEED))
+            return sample(finite(chosen, terms))[1]
+
+        note(
+            "The grammar is too large to sum over exactly, so each `expected` is estimated from "
+            f"{_SAMPLED:,} sampled words."
+        )
+        return estimated
     # Plain arithmetic is several times faster than logarithms, but larger weights underflow it.
     if np.abs(weights[np.isfinite(weights)]).max(initial=0) > MAX_WEIGHT:
-        return lambda chosen, terms: Distribution(automaton, chosen, terms).expected(lengths)
-    paths = Paths(automaton.successor, lengths)
+        return lambda chosen, terms: sums.distribution(chosen, terms).expected(lengths)
 
     @lru_cache(maxsize=2)
     def given(hard: tuple[bool, ...]) -> Likelihood:
-        return Likelihood(automaton, paths, np.where(hard, HARD, 0.0))
+        return sums.likelihood(np.array(hard, dtype=bool), lengths)
 
-    def expected(chosen: Floats, terms: Floats) -> Floats:
-        hard = np.isinf(chosen)
-        return given(tuple(hard))(np.append(np.where(hard, 0, chosen), terms))[1]
-
-    return expected
+    return lambda chosen, terms: given(tuple(np.isinf(chosen)))(finite(chosen, terms))[1]
 
 
 def _by_chance(
     inventory: Inventory, constraints: Sequence[Constraint], words: Words
-) -> Iterator[float | None]:
+) -> Iterator[float]:
     seen = segment_counts(words, len(inventory.segments))
     shares, lengths = np.append(seen / (seen.sum() or 1), 1.0), words.length_counts()
     for constraint in constraints:
         try:
             automaton = compile_grammar(inventory, [constraint])
-        except LimitError:  # `_expected` has said so.
-            yield None
+            paths = Paths(automaton.successor, lengths)
+        except LimitError:
+            yield _sampled_by_chance(inventory, constraint, shares[:-1], lengths)
         else:
             values = shares * np.exp(-automaton.penalties(np.zeros(1)))
-            flow = Paths(automaton.successor, lengths).flow(values)
-            yield float(automaton.tally(flow[1])[0])
+            yield float(automaton.tally(paths.flow(values)[1])[0])
+
+
+def _sampled_by_chance(
+    inventory: Inventory, constraint: Constraint, shares: Floats, counts: Floats
+) -> float:
+    random = np.random.default_rng(SEED)
+    lengths = random.choice(len(counts), _SAMPLED, p=counts / counts.sum())
+    codes = random.choice(len(shares), lengths.sum(), p=shares)
+    drawn = Words.from_codes(codes, lengths, inventory.segments)
+    return float(Matcher(inventory, [constraint]).observed(drawn)[0] * counts.sum() / _SAMPLED)

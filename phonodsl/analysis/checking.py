@@ -78,11 +78,14 @@ def _examples(spec: Specification) -> Iterator[_Finding]:
     codes = np.array([spec.inventory.codes[each] for word in words for each in word], np.intp)
     encoded = Words.from_codes(codes, np.array(list(map(len, words))), spec.inventory.segments)
     rows = iter(Matcher(spec.inventory, spec.constraints).counts(encoded))
+    bans = np.array([not each.is_reward for each in spec.constraints], dtype=bool)
     for example in spec.examples:
         form, counts = example.forms[0], next(rows)
         if example.kind == "prefer":
             yield from _preference(spec, example, counts, next(rows))
-        elif example.kind == "accept" and counts.any():
+            continue
+        counts = counts * bans
+        if example.kind == "accept" and counts.any():
             message = f"`{form}` should be accepted, but it violates {_violated(spec, counts)}"
             yield "error", example.span, message, ""
         elif example.kind == "reject" and not counts.any():

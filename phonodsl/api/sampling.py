@@ -203,8 +203,10 @@ def _drawer(
         )
     if not isinstance(penalty, tuple | list) or len(penalty) != 2:
         raise PhonodslError(f"A range of penalties is (least, most), not {penalty!r}.")
-    low, high = penalty[0] or 0.0, math.inf if penalty[1] is None else penalty[1]
-    if not 0 <= low <= high or low == math.inf:
+    low = -math.inf if penalty[0] is None else penalty[0]
+    high = math.inf if penalty[1] is None else penalty[1]
+    rewarded = any(each.is_reward for each in grammar.constraints)
+    if not low <= high or low == math.inf or (not rewarded and (high < 0 or -math.inf < low < 0)):
         raise PhonodslError(f"No sample can have a penalty from {low:g} to {high:g}.")
     sampler = grammar.sampler(lengths, (low, high))
 

@@ -32,6 +32,12 @@ _FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "
     help="Copy from tables and grammars that GRAMMAR names outside its own folder.",
 )
 @click.option("--words", metavar="WORDS", help="otsoft: the candidates. ucla: the learning data.")
+@click.option(
+    "--corpus",
+    metavar="WORDS",
+    help="latex, markdown, html: the training words, to add each weight's standard error, "
+    "interval and test.",
+)
 @options.unknown
 @options.word_file
 def command(
@@ -39,6 +45,7 @@ def command(
     to: str,
     output: str | None,
     words: str | None,
+    corpus: str | None,
     column: str | None,
     sheet: str | None,
     **settings: Any,
@@ -56,8 +63,10 @@ def command(
     """
     loaded = load_grammar(grammar)
     check_ending(output, [to, "tsv"] if to in ("otsoft", "ucla") else [to])
-    corpus = phonodsl.read_corpus(words, column=column, sheet=sheet) if words else None
-    loaded.export(to, output=output or "-", words=corpus, **settings)
+    for name, source in ("words", words), ("corpus", corpus):
+        if source:
+            settings[name] = phonodsl.read_corpus(source, column=column, sheet=sheet)
+    loaded.export(to, output=output or "-", **settings)
     if to not in PARTS or settings["part"]:
         return
     first, *others = PARTS[to][:3]

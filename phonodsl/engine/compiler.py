@@ -135,8 +135,8 @@ def _factored(successor: Ints, violations: Ints, columns: Ints, opening: bool) -
 def _too_large(constraint: Constraint) -> LimitError:
     return LimitError(
         f"The constraint {constraint.name} needs more than {MAX_CONSTRAINT_STATES:,} "
-        "states, as it must remember too much of the word. It can be scored but not "
-        "fitted: restate it on a tier, or over a shorter distance."
+        "states, as it must remember too much of the word. Restate it on a tier, "
+        "or over a shorter distance."
     )
 
 
@@ -167,7 +167,7 @@ def _explain_size(
     largest = sorted(zip(constraints, parts, strict=True), key=lambda pair: -pair[1].states)[:5]
     return (
         f"The grammar's automaton would pass the limit of {limit:,} states for {segments} "
-        "segments, so the grammar can be scored but not fitted or normalised.\n"
+        "segments.\n"
         f"States multiply across tiers. Each tier alone needs: {', '.join(sizes)}.\n"
         "The largest constraints need: "
         + ", ".join(f"{constraint.name} {part.states:,}" for constraint, part in largest)

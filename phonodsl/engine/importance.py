@@ -1,5 +1,7 @@
 """A grammar's expectations, estimated by reweighting one fixed sample of words."""
 
+from dataclasses import replace
+
 import numpy as np
 lazy from scipy.sparse import csr_array, vstack
 
@@ -32,6 +34,7 @@ class ImportanceSample:
         barred = features @ np.append(hard, np.zeros(segments)) > 0
         kept = (~barred & np.isfinite(log_probabilities)).nonzero()[0]
         drawn = np.bincount(words.lengths)[words.lengths]
+        self._drawn, self._kept = words, kept
         self._features = features[kept]
         self._log_shares = -(log_probabilities + np.log(drawn))[kept]
         self._lengths = words.lengths[kept]
@@ -61,6 +64,12 @@ class ImportanceSample:
         shares, log_normalisers = self._shares(weights)
         expected = (shares * self._words.repeat(self._sizes)) @ self._features
         return float(self._words @ log_normalisers), expected[: len(weights)]
+
+    def corpus(self, weights: Floats) -> Words:
+        """The words, counted so that they stand for a corpus drawn at these weights."""
+        counts = np.zeros(len(self._drawn))
+        counts[self._kept] = self._shares(weights)[0] * self._words.repeat(self._sizes)
+        return replace(self._drawn, counts=counts)
 
     def covariance(self, weights: Floats) -> Floats:
         shares = self._shares(weights)[0]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from phonodsl.engine.distribution import Distribution
+from phonodsl.engine.estimates import Estimates
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
@@ -13,7 +14,7 @@ from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
 class LanguageModel:
     """`seen` counts the training words of each length."""
 
-    def __init__(self, distribution: Distribution, seen: Mapping[int, float]):
+    def __init__(self, distribution: Distribution | Estimates, seen: Mapping[int, float]):
         self._distribution = distribution
         self._log_lengths = _smooth(seen, distribution.possible_lengths(MAX_WORD_SEGMENTS))
 
@@ -25,18 +26,17 @@ class LanguageModel:
         """Each penalty less the model's mean for that length."""
         return penalties - self._distribution.mean_penalties(int(lengths.max(initial=0)))[lengths]
 
-    def draw(
+    def draw_lengths(
         self, n: int, random: np.random.Generator, allowed: range | None = None
-    ) -> tuple[Ints, Ints]:
-        """The codes and lengths of exact samples, given that their length is `allowed`."""
+    ) -> Ints:
+        """The lengths of `n` samples, given that they are `allowed`."""
         choices = np.arange(len(self._log_lengths))
         if allowed is not None:
             choices = choices[allowed.start : allowed.stop]
         log_shares = self._log_lengths[choices]
         if not np.isfinite(log_shares).any():
             raise PhonodslError("The grammar allows no word of such a length.")
-        lengths = random.choice(choices, n, p=np.exp(log_shares - np.logaddexp.reduce(log_shares)))
-        return self._distribution.draw(lengths, random), lengths
+        return random.choice(choices, n, p=np.exp(log_shares - np.logaddexp.reduce(log_shares)))
 
 
 def _smooth(seen: Mapping[int, float], possible: Bools) -> Floats:

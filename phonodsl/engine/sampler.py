@@ -1,15 +1,15 @@
-"""Exact samples from a grammar within a range of lengths and a range of penalties."""
+"""Samples from a grammar within a range of lengths and a range of penalties."""
 
 import math
 
 import numpy as np
 
-from phonodsl.engine.automaton import Automaton
-from phonodsl.engine.distribution import Distribution
+from phonodsl.engine.exact import Exact
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.specification import HARD
 from phonodsl.reporter import option
+lazy from phonodsl.engine.estimator import Estimator
 
 ANY_PENALTY = (-math.inf, math.inf)
 
@@ -33,17 +33,17 @@ class Sampler:
 
     def __init__(
         self,
-        automaton: Automaton,
+        sums: Exact | Estimator,
         weights: Floats,
         log_base: Floats,
-        penalty: tuple[float, float] = ANY_PENALTY,
-        terms: Floats | float = 0.0,
+        penalty: tuple[float, float],
+        terms: Floats,
     ):
         self._low, self._high = penalty
         least = math.inf
         for beta in (1.0, *_FLATTER * (self._low > 0), *_STEEPER * (self._high < math.inf)):
             tempered = np.where(weights == HARD, HARD, beta * weights)
-            distribution = Distribution(automaton, tempered, terms)
+            distribution = sums.distribution(tempered, terms)
             log_shares = log_base + distribution.log_normalisers(len(log_base) - 1)
             log_total = np.logaddexp.reduce(log_shares)
             if np.isinf(log_total):

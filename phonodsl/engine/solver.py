@@ -19,11 +19,12 @@ from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import Constraint
 
-_SLOW = 25_000_000
+_SLOW = 6_000_000
 """Arcs × the longest word. From here, a rough fit by sampling saves more passes than it costs."""
 
-_ROUGH_WORDS = 48_000
-_SEGMENTS_PER_WORD = 5
+
+_ROUGH_WORDS = 12_000
+_NORMALISER_SEGMENTS = 1_500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +81,7 @@ class Solver:
         """The normalisers at the fitted weights, from a fresh sample, unless the fit was exact."""
         if self._exact is not None:
             return None
-        last, segments = last_estimated(self._longest), _SEGMENTS_PER_WORD * self._words
-        estimates, errors = self._estimator.estimates(weights, terms, last, segments)
+        last = last_estimated(self._longest)
+        estimates, errors = self._estimator.estimates(weights, terms, last, _NORMALISER_SEGMENTS)
         worst = self._errors.max(initial=0), errors[: self._longest + 1].max()
         return Estimated(estimates, self._words, *map(float, worst))

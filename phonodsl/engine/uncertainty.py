@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from phonodsl.engine.objective import Objective
+from phonodsl.engine.objective import Expectations, Objective
 from phonodsl.engine.optimiser import optimise
 from phonodsl.phonology.arrays import Bools, Floats
 from phonodsl.reporter import progress, warn
@@ -35,19 +35,21 @@ def weight_table(
     tested: Bools | None = None,
     unbounded: Bools | None = None,
     floor: Floats | None = None,
+    wanted: Bools | None = None,
 ) -> dict[str, list[str] | list[float | None]]:
     """`constraint`, `weight` and the `STATISTICS`, where `weights` minimise the objective.
 
-    Weights past the last name get no row, and keep their prior in the test. Those not `free` get
-    no statistics, and those not `tested` no `p`. The interval is open above for those `unbounded`:
-    by default, those never observed. `floor` is each weight's least value, if the objective's own
-    bound is looser. Constraints that are too alike to tell apart are named in a warning.
+    Weights past the last name get no row, and keep their prior in the test. Those not `free` or
+    not `wanted` get no statistics, and those not `tested` no `p`. The interval is open above for
+    those `unbounded`: by default, those never observed. `floor` is each weight's least value, if
+    the objective's own bound is looser. Constraints too alike to tell apart are named in a warning.
     """
     free = np.ones(len(weights), dtype=bool) if free is None else free
     unbounded = objective.observed == 0 if unbounded is None else unbounded
     floor = objective.bounds[0][: len(names)] if floor is None else floor
     rows: list[Sequence[float | None]] = [[None] * len(STATISTICS)] * len(names)
-    shown = free[: len(names)].nonzero()[0].tolist()
+    shown = (free[: len(names)] & (True if wanted is None else wanted)).nonzero()[0].tolist()
+    objective = replace(objective, expectations=_Remembering(objective.expectations))
     # Threads gain nothing on arrays of this size, and their number would change the last bits.
     with threadpool_limits(1), progress("Testing weights", len(shown)) as advance:
         covariance = objective.expectations.covariance(weights)
@@ -65,6 +67,22 @@ def weight_table(
     )
     columns = {name: [row[at] for row in rows] for at, name in enumerate(STATISTICS)}
     return {"constraint": list(names), "weight": reported.tolist(), **columns}
+
+
+class _Remembering:
+    """A search ends on the weights that it tried last, so their expectations are kept."""
+
+    def __init__(self, expectations: Expectations):
+        self._expectations = expectations
+        self._last: dict[bytes, tuple[float, Floats]] = {}
+
+    def __call__(self, weights: Floats) -> tuple[float, Floats]:
+        if (key := weights.tobytes()) not in self._last:
+            self._last = {key: self._expectations(weights)}
+        return self._last[key]
+
+    def covariance(self, weights: Floats) -> Floats:
+        return self._expectations.covariance(weights)
 
 
 class _Profiles:

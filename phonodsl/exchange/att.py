@@ -10,13 +10,13 @@ from phonodsl.language.diagnostics import listed
 from phonodsl.language.spelling import spell_number
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.specification import HARD, Specification
-from phonodsl.reporter import command
+from phonodsl.reporter import command, note
 
 _EPSILON = "<eps>"
 
 
 def att_files(spec: Specification) -> dict[str, str]:
-    """The `automaton`, on which a word's one path weighs its penalty, and its `symbols`.
+    """The `automaton`, on which a word's one path weighs penalty + baseline, and its `symbols`.
 
     A word that violates a hard constraint has no path; with no weights, all constraints are hard.
     """
@@ -25,7 +25,11 @@ def att_files(spec: Specification) -> dict[str, str]:
         raise PhonodslError(f"To OpenFst, the segment {_EPSILON} is the empty string. Rename it.")
     weights = _weights(spec)
     automaton = compile_grammar(spec.inventory, spec.constraints)
-    lines = _states(automaton.successor, automaton.penalties(weights), segments)
+    penalties = automaton.penalties(weights)
+    if spec.baseline:
+        penalties[:, :-1] += [spec.baseline[segment] for segment in segments]
+        note("The baseline is on the arcs, so a word's path weighs its penalty + baseline.")
+    lines = _states(automaton.successor, penalties, segments)
     return {
         # A first line is needed to name the start state, even if no word is accepted.
         "automaton": "".join(lines) or "0\tInfinity\n",
@@ -39,7 +43,9 @@ def _weights(spec: Specification) -> Floats:
         raise PhonodslError(
             f"There is no weight yet for {listed(missing)}. Run {command('fit')} before exporting."
         )
-    return np.array([HARD if each.weight is None else each.weight for each in spec.constraints])
+    unweighted = [0.0 if each.is_reward else HARD for each in spec.constraints]
+    weights = np.array([each.weight for each in spec.constraints], dtype=float)
+    return np.where(np.isnan(weights), unweighted, weights)
 
 
 def _states(successor: Ints, penalties: Floats, segments: tuple[str, ...]) -> Iterator[str]:

@@ -91,7 +91,7 @@ def read_constraint_table(
                 f"{MAX_CONSTRAINT_CHARACTERS:,} characters long. Write it in a .phon file."
             )
     tiers = [found[1] if (found := _UCLA_TIER.fullmatch(cell)) else cell for cell in cells["tier"]]
-    weights = _weights(body, cells["weight"])
+    weights = _weights(body, cells["weight"], cells["constraint"])
     rows = map(
         Row,
         body.lines,
@@ -194,17 +194,18 @@ def _by_content(grid: Grid, weight_column: str | None) -> tuple[Grid, dict[str, 
     return body, places
 
 
-def _weights(body: Grid, cells: list[str]) -> list[float | None]:
+def _weights(body: Grid, cells: list[str], constraints: list[str]) -> list[float | None]:
     numerals = ["" if cell.casefold() in _HARD else cell for cell in cells]
     # maxent2 parts thousands with commas, which shows when other weights have points.
     mixed = all(any(mark in cell for cell in numerals) for mark in ".,")
     numbers = read_numbers(body, numerals, "weight", large=mixed).tolist()
     for row, number in enumerate(numbers):
-        if number < 0:
+        if number < 0 and "allow negative" not in constraints[row]:
             raise body.fault(
                 row,
                 f"the weight {shown(cells[row])} is negative. A weight here is a penalty, 0 or "
-                "more; if the table gives harmonies, change all their signs.",
+                "more; if the table gives harmonies, change all their signs. For a reward, end "
+                "its constraint with `allow negative`.",
             )
     return [
         None if is_missing(cell) else HARD if math.isnan(number) else number

@@ -17,6 +17,7 @@ from phonodsl.language.editing import files_read, self_contained
 from phonodsl.overwriting import check_replaceable, ensure_protection, note_input
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import Specification
+from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.render.html import page_html
 from phonodsl.render.latex import page_latex
@@ -49,6 +50,7 @@ def export(
     detail: bool = False,
     force: bool = False,
     allow_outside: bool = False,
+    statistics: Table | None = None,
 ) -> str:
     """The grammar in another format, also written to `output` if that is given.
 
@@ -56,7 +58,8 @@ def export(
     file. `part` picks just one such file. `otsoft` needs `words`, and `ucla` takes them. A
     `fragment` of `latex` or `html` is for pasting into a document. A grammar that reads files
     outside its own folder needs `allow_outside`. The formats for reading fold a learned grammar's
-    `detail` into a line unless it is asked for; the others always have it. See docs/sharing.md.
+    `detail` into a line unless it is asked for; the others always have it. They can show
+    the `statistics` of the weights. See docs/sharing.md.
 
     >>> from phonodsl.language.reader import parse
     >>> export(parse("inventory p a \\n *p p"), "otsoft", words=["p a", "p p"]).split("\\n")
@@ -80,7 +83,7 @@ def export(
     elif encoded is not None:
         text = otsoft_table(spec, encoded, spreadsheet=to_file)
     else:
-        text = _text(spec, to, fragment, detail, to_file)
+        text = _text(spec, to, fragment, detail, to_file, statistics)
     if output is not None:
         # Without a byte-order mark, Excel opens a CSV file in a code page that has no IPA.
         with _sparing_sources(spec, force):
@@ -142,18 +145,31 @@ def _ucla_files(spec: Specification, words: Words | None) -> dict[str, str]:
     return files
 
 
-def _text(spec: Specification, to: str, fragment: bool, detail: bool, to_file: bool) -> str:
+def _text(
+    spec: Specification,
+    to: str,
+    fragment: bool,
+    detail: bool,
+    to_file: bool,
+    statistics: Table | None,
+) -> str:
     match to:
         case "phon":
             return self_contained(spec)
         case "latex":
-            return page_latex(outline(spec, detail), fragment=fragment)
+            return page_latex(outline(spec, detail, statistics), fragment=fragment)
         case "markdown":
-            return page_markdown(outline(spec, detail))
+            return page_markdown(outline(spec, detail, statistics))
         case "html":
-            return page_html(outline(spec, detail), fragment=fragment)
+            return page_html(outline(spec, detail, statistics), fragment=fragment)
         case "json":
             return grammar_json(spec)
+    if spec.baseline:
+        warn(
+            "A table of constraints cannot hold the baseline, so it gives the same penalties but "
+            f"not the same probabilities. {option('to', 'json')} and {option('to', 'phon')} keep "
+            "it."
+        )
     return render_table(constraint_table(spec), to, spreadsheet=to_file or to == "csv")
 
 

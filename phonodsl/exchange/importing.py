@@ -17,7 +17,7 @@ from phonodsl.language.editing import declarations_only, extended, self_containe
 from phonodsl.language.features import Features, feature_key
 from phonodsl.language.parser import parse_fragment
 from phonodsl.language.reader import parse, parse_constraint
-from phonodsl.language.spelling import quote, spell_feature, spell_name, spell_number
+from phonodsl.language.spelling import quote, spell_feature, spell_name, spell_number, spell_prior
 from phonodsl.phonology.inventory import BOUNDARY_FEATURES, SegmentSet
 from phonodsl.phonology.patterns import Boundary, Chain, Choice, OneOf, Pattern
 from phonodsl.phonology.specification import Constraint, Specification
@@ -131,7 +131,8 @@ def _constraint_lines(table: ConstraintTable, spec: Specification) -> list[str]:
             faults.append(str(table.fault(row, f"the name `{name}` is used twice.")))
         names.add(name)
         label = f"constraint {spell_name(name)}: " * (name != constraint.source)
-        lines.append(label + constraint.source + _weighting(constraint))
+        stated = f"{constraint.source} {spell_prior(constraint.prior)}".rstrip()
+        lines.append(label + stated + _weighting(constraint))
     if faults:
         raise PhonodslError("\n".join(faults))
     return lines
@@ -150,7 +151,7 @@ def _constraint(table: ConstraintTable, row: Row, spec: Specification) -> Constr
         line = parse_fragment(text, "statement")
         text = line.text
         if tier := _tier_name(row.tier, spec):
-            after = line.find("where", "weight", "hard")
+            after = line.find("where", "prior", "negative", "weight", "hard")
             place = after.start - line.start if after else len(text)
             text = f"{text[:place]} on {spell_tier(tier)} {text[place:]}"
         if row.weight is not None:

@@ -1,13 +1,14 @@
 """A grammar as data for other programs: a constraint table, an OTSoft table, and JSON."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from phonodsl.engine.matcher import Matcher
 from phonodsl.exchange.projections import DEFAULT_TIER
-from phonodsl.language.spelling import spell_number
+from phonodsl.language.spelling import spell_number, spell_prior
 from phonodsl.language.syntax import Source
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.patterns import (
@@ -38,10 +39,20 @@ def constraint_table(spec: Specification) -> Table:
     whole_word = "" if any(tier.name == DEFAULT_TIER for tier in spec.tiers) else DEFAULT_TIER
     return {
         "name": [each.name if is_named(each.name, each.source) else "" for each in constraints],
-        "constraint": list(map(without_tier, constraints)),
+        "constraint": [
+            f"{without_tier(each)} {spell_prior(each.prior)}".rstrip() for each in constraints
+        ],
         "projection": [each.tier.name if each.tier else whole_word for each in constraints],
         "weight": ["hard" if each.hard else each.weight for each in constraints],
     }
+
+
+def baseline_constraints(spec: Specification) -> list[Constraint]:
+    """The baseline as a constraint against each segment, for programs that have no baseline."""
+    return [
+        Constraint(f"Baseline({segment})", OneOf(frozenset([segment])), weight=term)
+        for segment, term in spec.baseline.items()
+    ]
 
 
 def otsoft_table(spec: Specification, words: Words, *, spreadsheet: bool) -> str:
@@ -50,8 +61,9 @@ def otsoft_table(spec: Specification, words: Words, *, spreadsheet: bool) -> str
     firsts = [first.setdefault(form, row) for row, form in enumerate(words.forms)]
     chosen = np.array(list(first.values()), dtype=np.intp)
     frequencies = np.bincount(firsts, words.counts)[chosen]
-    counts = Matcher(spec.inventory, spec.constraints).counts(words.take(chosen))
-    names = ["", "", "", *(constraint.name for constraint in spec.constraints)]
+    constraints = [*spec.constraints, *baseline_constraints(spec)]
+    counts = Matcher(spec.inventory, constraints).counts(words.take(chosen))
+    names = ["", "", "", *(constraint.name for constraint in constraints)]
     inputs = [_OTSOFT_INPUT, *[""] * (len(first) - 1)]
     columns = [inputs, list(first), list(map(spell_number, frequencies)), *counts.T]
     # The format has two header rows, full names and short ones, and neither names every column.
@@ -95,6 +107,8 @@ def grammar_json(spec: Specification) -> str:
         "constraints": [_constraint(constraint, inventory) for constraint in spec.constraints],
         "examples": [{"kind": each.kind, "forms": each.forms} for each in spec.examples],
         "lengths": dict(spec.lengths),
+        "baseline": dict(spec.baseline),
+        "estimated": {name: dict(each) for name, each in spec.estimated.items()},
         "fitted": {key: _finite(value) for key, value in spec.fitted.items()},
     }
     return _laid_out(data) + "\n"
@@ -127,6 +141,7 @@ def _constraint(constraint: Constraint, inventory: Inventory) -> dict[str, Any]:
         "weight": None if constraint.hard else constraint.weight,
         "hard": constraint.hard,
         "required": constraint.required,
+        **({"prior": asdict(constraint.prior)} if spell_prior(constraint.prior) else {}),
         "pattern": _pattern(constraint.pattern, inventory),
     }
 

@@ -5,6 +5,7 @@ from itertools import product
 
 from phonodsl.errors import PhonodslError
 from phonodsl.exchange.projections import DEFAULT_TIER
+from phonodsl.exchange.records import baseline_constraints
 from phonodsl.exchange.ucla_key import Key
 from phonodsl.language.diagnostics import listed
 from phonodsl.language.spelling import spell_number
@@ -13,7 +14,7 @@ from phonodsl.phonology.natural_classes import Bundle, shortest_bundle
 from phonodsl.phonology.patterns import Boundary, Chain, Choice, Conjunction, OneOf, Pattern
 from phonodsl.phonology.specification import Constraint, Specification, Tier
 from phonodsl.phonology.words import Words
-from phonodsl.reporter import option
+from phonodsl.reporter import note, option, warn
 
 _BOUNDARY = "word_boundary"
 _DEFAULT_GRAMS = 3
@@ -41,6 +42,7 @@ def ucla_files(spec: Specification) -> dict[str, str]:
         projection = key.tiers[constraint.tier.name] if constraint.tier else DEFAULT_TIER
         weight = "" if constraint.weight is None else f"\t{spell_number(constraint.weight)}"
         lines += [f"*{''.join(gram)}\t(tier={projection}){weight}\n" for gram in grams]
+    lines += _baseline_lines(spec, inventory)
     projections = []
     for tier in spec.tiers:
         if not tier.roles and (bundle := shortest_bundle(inventory, tier.members)):
@@ -65,6 +67,29 @@ def ucla_files(spec: Specification) -> dict[str, str]:
         "projections": "".join(projections),
         "key": key.text(),
     }
+
+
+def _baseline_lines(spec: Specification, inventory: Inventory) -> list[str]:
+    lines = []
+    for constraint in baseline_constraints(spec):
+        if not constraint.weight:
+            continue
+        try:
+            ((matrix,),) = _grams(constraint, inventory)
+        except _Inexpressible as reason:
+            warn(
+                f"The UCLA learner's format cannot hold the baseline, since {reason}. The weights "
+                "were fitted with it: for ones that stand alone, fit with "
+                f"{option('baseline', 'uniform')}."
+            )
+            return []
+        lines.append(f"*{matrix}\t(tier={DEFAULT_TIER})\t{spell_number(constraint.weight)}\n")
+    if lines:
+        note(
+            f"The last {len(lines)} constraints are the baseline, so scores there are penalty + "
+            "baseline."
+        )
+    return lines
 
 
 def ucla_words(spec: Specification, words: Words) -> str:
@@ -104,6 +129,8 @@ def _grams(constraint: Constraint, inventory: Inventory) -> list[list[str]]:
         raise _Inexpressible("it is a `require` constraint")
     if constraint.hard:
         raise _Inexpressible("it is hard; give it a large weight instead")
+    if (constraint.weight or 0) < 0:
+        raise _Inexpressible("its weight is negative")
     pattern = constraint.pattern
     parts = pattern.parts if isinstance(pattern, Chain) else (pattern,)
     if len(parts) > _MOST_GRAMS:

@@ -1,7 +1,7 @@
 """Fitting a grammar to a corpus, and writing the result into the grammar's own text."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 import numpy as np
@@ -19,14 +19,25 @@ from phonodsl.phonology.specification import Specification
 from phonodsl.phonology.syllables import vowels_of
 from phonodsl.phonology.word_parts import kind_of_forms
 from phonodsl.phonology.words import Words
-from phonodsl.reporter import warn
+from phonodsl.reporter import note, warn
 from phonodsl.version import VERSION
 
 _DECIMALS = 4
 
 
+@dataclass(frozen=True, eq=False)
+class Fitting:
+    """The grammar with its fitted weights, and the fit that they came from."""
+
+    spec: Specification
+    fit: Fit
+
+
 def fitted(spec: Specification, corpus: Corpus, settings: FitSettings) -> Specification:
-    """The grammar with its weights fitted to the corpus."""
+    return fitting(spec, corpus, settings).spec
+
+
+def fitting(spec: Specification, corpus: Corpus, settings: FitSettings) -> Fitting:
     words, frequency = counted(corpus, spec.inventory, settings.frequency, settings.unknown)
     fit = fit_weights(
         spec.inventory,
@@ -49,7 +60,7 @@ def fitted(spec: Specification, corpus: Corpus, settings: FitSettings) -> Specif
     if kept:
         record["kept"] = len(kept)
     weights = [kept.get(at, weight) for at, weight in enumerate(rounded(fit.weights))]
-    return with_weights(spec, weights, fit, corpus, words, record)
+    return Fitting(with_weights(spec, weights, fit, corpus, words, record), fit)
 
 
 def tell_of_blind_spots(spec: Specification, fit: Fit) -> None:
@@ -65,7 +76,7 @@ def tell_of_blind_spots(spec: Specification, fit: Fit) -> None:
 
 def rounded(weights: Floats) -> list[float]:
     """Weights as they are written, so that the grammar in memory is the one in the file."""
-    return [round(weight, _DECIMALS) for weight in weights.tolist()]
+    return [round(weight, _DECIMALS) + 0.0 for weight in weights.tolist()]
 
 
 def with_weights(
@@ -82,6 +93,15 @@ def with_weights(
     settings = {**settings, **Threshold.fitted_to(penalties, words.lengths).record()}
     if vowels_of(spec.inventory):
         settings["forms"] = kind_of_forms(words, spec.inventory)
+    if estimated := fit.estimated:
+        settings["samples"] = estimated.words
+        settings["weight_error"] = float(f"{estimated.weight_error:.2g}")
+        settings["log_z_error"] = float(f"{estimated.log_z_error:.2g}")
+        note(
+            f"The grammar is too large to fit exactly, so its weights are estimated from "
+            f"{estimated.words:,} sampled words. The Monte Carlo error is at most "
+            f"{settings['weight_error']} for a weight, and {settings['log_z_error']} for logprob."
+        )
     baseline = {}
     if fit.terms is not None:
         baseline = dict(zip(spec.inventory.segments, rounded(fit.terms), strict=True))
@@ -91,6 +111,7 @@ def with_weights(
         {length: float(f"{count:.10g}") for length, count in enumerate(fit.lengths) if count},
         {**{key: value for key, value in origin.items() if value}, **settings, "version": VERSION},
         baseline,
+        estimated.estimates.lines() if estimated else {},
     )
     # The text is still the one that the user has open, so that the line numbers are theirs.
     warn_of_failed_examples(replace(spec, constraints=weighted.constraints), "prefer")

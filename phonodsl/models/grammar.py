@@ -11,9 +11,6 @@ import numpy as np
 lazy import pandas as pd
 
 from phonodsl.analysis.tableau import Tableau, count_columns
-from phonodsl.engine.automaton import Automaton
-from phonodsl.engine.compiler import compile_grammar
-from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.language_model import LanguageModel
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.sampler import ANY_PENALTY, Sampler
@@ -25,17 +22,24 @@ from phonodsl.language.editing import text_for
 from phonodsl.language.parts import detail_of
 from phonodsl.language.reader import parse_constraint
 from phonodsl.models.model import Model, Scoring
+from phonodsl.models.normalising import Normalised
 from phonodsl.models.readings import (
     categorical_columns,
     check_reading,
     maxent_columns,
     summed_terms,
 )
-from phonodsl.phonology.arrays import Floats
-from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS, encode
+from phonodsl.phonology.arrays import Bools, Floats
+from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.frequency import counted
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.specification import HARD, Constraint, Diagnostic, Specification
+from phonodsl.phonology.specification import (
+    HARD,
+    Constraint,
+    Diagnostic,
+    Specification,
+    WeightPrior,
+)
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import command, option, warn
@@ -45,11 +49,9 @@ lazy from phonodsl.analysis.checking import check
 lazy from phonodsl.analysis.classes import classes
 lazy from phonodsl.engine.fitting import free_terms
 lazy from phonodsl.exchange.exporting import export
-lazy from phonodsl.models.fitting import fitted
+lazy from phonodsl.models.fitting import fitted, fitting
+lazy from phonodsl.models.weight_statistics import settings_for, statistics_as_fitted, statistics_of
 lazy from phonodsl.render.html import grammar_html
-
-UNFITTED_LENGTHS = range(1, 7)
-"""The lengths sampled, unless others are asked for, when no corpus has said which are likely."""
 
 
 class Grammar(Model):
@@ -174,11 +176,34 @@ class Grammar(Model):
         """
         return Grammar(fitted(self._spec, as_corpus(corpus), FitSettings.resolve(settings)))
 
+    def weight_statistics(self, corpus: WordSource, **settings: Any) -> pd.DataFrame:
+        """Each weight as `fit` finds it, with its standard error, interval and test.
+
+        A fitted grammar's own settings apply, unless others are given. See docs/weights.md.
+
+        >>> import phonodsl
+        >>> row = phonodsl.load("english-onsets").weight_statistics("cmu-onsets").iloc[0]
+        >>> print(row.constraint, round(row.low, 1), row.high, row.p < 0.001)
+        NoEngma 5.5 inf True
+        """
+        result = fitting(self._spec, as_corpus(corpus), settings_for(self._spec, settings))
+        return to_frame(statistics_of(result))
+
     def save(self, path: str | PathLike[str]) -> None:
         write_file(path, text_for(self._spec, Path(path)))
 
-    def export(self, to: str, **options: Any) -> str:
-        """The grammar in another format, such as `latex` or `ucla`."""
+    def export(self, to: str, *, corpus: WordSource | None = None, **options: Any) -> str:
+        """The grammar in another format, such as `latex` or `ucla`.
+
+        With the `corpus` that it was fitted to, a document has the weights' statistics too.
+        """
+        if corpus is not None:
+            if to not in ("latex", "markdown", "html"):
+                raise PhonodslError(f"{option('corpus')} goes with latex, markdown and html.")
+            detail, unknown = options.get("detail", False), options.get("unknown", "error")
+            options["statistics"] = statistics_as_fitted(
+                self._spec, as_corpus(corpus), detail, unknown
+            )
         return export(self._spec, to, **options)
 
     def check(self) -> list[Diagnostic]:
@@ -264,7 +289,7 @@ class Grammar(Model):
                 penalties, baseline, words.lengths, self._probabilities, self.threshold, scoring
             )
         else:
-            violations = self.matcher.penalties(words, np.ones(len(self.constraints)))
+            violations = self.matcher.penalties(words, self._bans.astype(float))
             table = categorical_columns(violations, scoring)
         if scoring.violations:
             table |= count_columns(list(self.weights), self.matcher.counts(words), table)
@@ -276,36 +301,20 @@ class Grammar(Model):
 
     def read_categorically(self) -> Grammar:
         """With its weights and fit set aside. Only its meaning changes, not its text."""
-        bare = tuple(replace(each, weight=None) for each in self.constraints)
+        bare = tuple(
+            replace(each, weight=None, prior=WeightPrior(allows_negative=each.is_reward))
+            for each in self.constraints
+        )
         return Grammar(
             replace(self._spec, constraints=bare, lengths={}, fitted={}, baseline={}, estimated={})
         )
 
     def draw(self, n: int, seed: int, lengths: range | None = None) -> Words:
-        random = np.random.default_rng(seed)
-        if self._spec.lengths:
-            drawn = self._language_model.draw(n, random, lengths)
-        else:
-            drawn = self.sampler(lengths).propose(n, random)
+        drawn = self._normalised.draw(n, np.random.default_rng(seed), lengths)
         return Words.from_codes(*drawn, self.inventory.segments)
 
     def sampler(self, lengths: range | None, penalty: tuple[float, float] = ANY_PENALTY) -> Sampler:
-        """Without a `lengths` line, all words in range share one normaliser.
-
-        A range of lengths with no upper end stops where the default range does.
-        """
-        seen = self._spec.lengths
-        usual = range(max(seen) + 1) if seen else UNFITTED_LENGTHS
-        lengths = usual if lengths is None else lengths
-        if lengths.stop > MAX_WORD_SEGMENTS and len(lengths) > 1:
-            lengths = range(lengths.start, max(usual.stop, lengths.start + 1))
-        every = np.arange(lengths.stop)
-        log_base = np.where(every < lengths.start, -np.inf, 0.0)
-        if seen:
-            log_base += self._language_model.log_probabilities(np.zeros(len(every)), every)
-        hard = np.full(len(self.constraints), HARD)
-        weights = self.weight_vector if self.kind == "maxent" else hard
-        return Sampler(self._automaton, weights, log_base, penalty, self._terms)
+        return self._normalised.sampler(lengths, penalty)
 
     @cached_property
     def matcher(self) -> Matcher:
@@ -328,19 +337,19 @@ class Grammar(Model):
         return np.array([self._spec.baseline.get(each, 0.0) for each in self.inventory.segments])
 
     @cached_property
-    def _automaton(self) -> Automaton:
-        return compile_grammar(self.inventory, self.constraints)
+    def _bans(self) -> Bools:
+        return np.array([not each.is_reward for each in self.constraints], dtype=bool)
 
     @cached_property
-    def _language_model(self) -> LanguageModel:
-        distribution = Distribution(self._automaton, self.weight_vector, self._terms)
-        return LanguageModel(distribution, self._spec.lengths)
+    def _normalised(self) -> Normalised:
+        weights = self.weight_vector if self.kind == "maxent" else np.where(self._bans, HARD, 0.0)
+        return Normalised(self._spec, weights, self._terms)
 
     @cached_property
     def _probabilities(self) -> LanguageModel | None:
         """The language model, if there is one to be had. Scoring goes on without it."""
         try:
-            return self._language_model if self._spec.lengths else None
+            return self._normalised.language_model if self._spec.lengths else None
         except LimitError as error:
             warn(f"logprob and adjusted_penalty are left out. {error}")
             return None

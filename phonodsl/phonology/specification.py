@@ -91,6 +91,11 @@ class Constraint:
         return self.weight == HARD
 
     @property
+    def is_reward(self) -> bool:
+        """Whether its weight is negative, or may yet be. Read categorically, it bans nothing."""
+        return self.prior.allows_negative and (self.weight or 0) <= 0
+
+    @property
     def domain(self) -> Domain | None:
         """What its `within` clause names."""
         return self.pattern.domain if isinstance(self.pattern, Within) else None

@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import batched
 
 from phonodsl.language.parser import parse_fragment
 from phonodsl.language.parts import comment_above, constraint_sections, pairs_below
-from phonodsl.language.spelling import spell_number, spell_tokens
+from phonodsl.language.spelling import spell_number, spell_prior, spell_tokens
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.specification import Constraint, Example, Specification
+from phonodsl.phonology.table import Table
 from phonodsl.render.blocks import Block, Cell, Notation, Page, rounded
+from phonodsl.render.weights import weights_block
 lazy from phonodsl.language.editing import declarations_of
 
 _CREDITS = {"author": "", "cite": "Source: ", "license": "Licence: ", "note": ""}
 _MOST_DECIMALS = 4
+_TERMS_ACROSS = 6
 
 
-def outline(spec: Specification, detail: bool = False) -> Page:
+def outline(spec: Specification, detail: bool = False, statistics: Table | None = None) -> Page:
     """A learned core is set out by topic, and the detail only counted unless it is asked for."""
     titles = [text for kind, text in spec.metadata if kind == "title"]
     credits = [_CREDITS[kind] + text for kind, text in spec.metadata if kind in _CREDITS]
@@ -33,10 +38,37 @@ def outline(spec: Specification, detail: bool = False) -> Page:
         _constraints(spec, "Constraints", own),
         *_core(spec, pairs),
         _constraints(spec, "Detail", folded if detail else []),
+        *_statistics(spec, statistics, () if detail else folded),
+        _baseline(spec),
         Block("Examples", ["Judgment", "Form"], _examples(spec, pairs.values()), "ll"),
     ]
     note = folded_note(len(folded)) if folded and not detail else ""
     return Page([block for block in blocks if block.rows], ". ".join(titles), credits, note)
+
+
+def _statistics(
+    spec: Specification, statistics: Table | None, hidden: Sequence[Constraint]
+) -> Iterator[Block]:
+    if statistics is None:
+        return
+    block = weights_block(statistics, "Weights")
+    left_out = {each.name for each in hidden}
+    rows = [
+        [each.name if is_named(each.name, each.source) else Notation(each.source), *row[1:]]
+        for each, row in zip(spec.constraints, block.rows, strict=True)
+        if each.name not in left_out
+    ]
+    yield replace(block, rows=rows)
+
+
+def _baseline(spec: Specification) -> Block:
+    """The commonest segments first, several to a line."""
+    ranked = sorted(spec.baseline.items(), key=lambda pair: pair[1])
+    cells = [cell for segment, term in ranked for cell in (segment, rounded(term, 2))]
+    width = min(2 * _TERMS_ACROSS, len(cells)) or 2
+    rows = [[*row, *[""] * (width - len(row))] for row in batched(cells, width, strict=False)]
+    note = "What each segment costs wherever it stands, apart from the constraints."
+    return Block("Baseline", [], rows, "lr" * (width // 2), note=note)
 
 
 def folded_note(count: int, grammar: str = "") -> str:
@@ -176,6 +208,7 @@ def _constraints(spec: Specification, title: str, constraints: Sequence[Constrai
         ),
         ("Constraint", "l", [_notation(spec, without_tier(each)) for each in constraints]),
         ("Tier", "l", [*tiers]),
+        ("Prior", "l", [spell_prior(each.prior).removeprefix("prior ") for each in constraints]),
         ("Weight", "r", [*weight_cells([each.weight for each in constraints])]),
     ]
     used = [column for column in columns if any(column[2])]

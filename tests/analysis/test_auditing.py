@@ -59,14 +59,15 @@ def test_a_corpus_may_break_a_hard_constraint():
     assert hard.examples[0] == "a a b c, b a c, c c a"
 
 
-def test_a_grammar_too_large_to_normalise_is_still_counted():
-    with pytest.warns(phonodsl.PhonodslWarning, match="left out"):
-        table = phonodsl.parse(f"inventory a b c\n*c\n*a {'[]' * 18} b").audit(
-            CORPUS, frequency="counts"
-        )
-    assert table.observed.tolist() == [9, 0]
-    assert table.expected.isna().all()
-    assert table.chance[0] == pytest.approx(9)
+def test_a_grammar_too_large_to_sum_over_is_audited_by_sampling():
+    # No word is long enough to break the second constraint, so it changes nothing.
+    table, exact = (
+        phonodsl.parse(f"inventory a b c\n*c c{more}").audit(CORPUS, frequency="counts")
+        for more in (f"\n*a {'[]' * 18} b", "")
+    )
+    assert table.observed.tolist() == [2, 0]
+    assert table.expected.tolist() == pytest.approx([exact.expected[0], 0], rel=0.05)
+    assert table.chance.tolist() == pytest.approx([exact.chance[0], 0])
 
 
 def test_the_command_lists_exceptions(run):

@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 import phonodsl
-from phonodsl import LimitError, PhonodslError, PhonodslWarning
+from phonodsl import PhonodslError, PhonodslWarning
 
 TEXT = """\
 // Syllables.
@@ -171,8 +171,7 @@ def test_a_grammar_too_large_to_normalise_still_scores():
         scores = grammar.score(["p" * 21, "p" * 19])
     assert scores.penalty.tolist() == [4, 0]
     assert "logprob" not in scores
-    with pytest.raises(LimitError, match="scored but not"):
-        grammar.fit(["p a"])
+    assert "logprob" in grammar.fit(["p a"]).score(["p a"])
 
 
 def test_the_two_readings(run, files, fitted):
