@@ -108,7 +108,7 @@ function Exceptions({ name }: { name: string }) {
   if (!name) return <p class="hint">Choose a constraint to see which words violate it.</p>;
   if (!answer?.name) return <p class="hint">Reading {words.value.name}…</p>;
   return (
-    <section class="exceptions" aria-label="Exceptions" aria-busy={waiting}>
+    <section class="exceptions" aria-label={`Exceptions to ${answer.name}`} aria-busy={waiting}>
       <p class="gloss">
         <Prose text={answer.gloss} />
       </p>
