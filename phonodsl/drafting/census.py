@@ -20,6 +20,7 @@ from phonodsl.phonology.transcription import PROSODY, Transcription
 from phonodsl.phonology.words import EMPTY_WORD
 from phonodsl.reporter import option
 
+_ROMANISED = {"sh": "ʃ", "zh": "ʒ", "ch": "tʃ", "ny": "ɲ", "ng": "ŋ"}
 _LEAST_IPA = 0.8
 """With less of its symbols analysed, a list is in some other alphabet."""
 
@@ -29,7 +30,8 @@ class Census:
     """The distinct words as `codes`, each a position in `segments`, with -1 after each word.
 
     `values` is None for a segment that can't be analysed. `capitals` maps each capital that only
-    starts names onto its segment. `dropped` counts the words left out for their rare segments.
+    starts names onto its segment. `read_as` gives the IPA for segments that are not
+    spelled in it. `dropped` counts the words left out for their rare segments.
     """
 
     segmentation: Segmentation
@@ -37,6 +39,7 @@ class Census:
     values: Mapping[str, Values | None] = field(repr=False)
     codes: Ints = field(repr=False)
     capitals: Mapping[str, str]
+    read_as: Mapping[str, str]
     dropped: int = 0
 
     @property
@@ -50,16 +53,15 @@ class Census:
     def counts(self) -> dict[str, int]:
         """How many words have each segment."""
         inside = self.codes >= 0
-        pairs = np.unique(
-            _word_numbers(self.codes)[inside] * len(self.segments) + self.codes[inside]
-        )
+        pairs = np.sort(_word_numbers(self.codes)[inside] * len(self.segments) + self.codes[inside])
+        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
         counts = np.bincount(pairs % len(self.segments), minlength=len(self.segments))
         return dict(zip(self.segments, counts.tolist(), strict=True))
 
     def having(self, segments: list[str]) -> Ints:
         """The numbers of the words with any of these."""
         chosen = np.isin(self.codes, [self.segments.index(segment) for segment in segments])
-        return np.unique(_word_numbers(self.codes)[chosen])
+        return np.flatnonzero(np.bincount(_word_numbers(self.codes)[chosen]))
 
     def share_analysed(self) -> float:
         """Of the segments in running text."""
@@ -99,14 +101,24 @@ def _counted(segmentation: Segmentation) -> Census:
     numbers = {segment: number for number, segment in enumerate(segments)}
     numbers |= {capital: numbers[segment] for capital, segment in capitals.items()} | {"\n": -1}
     codes = np.fromiter(map(numbers.__getitem__, symbols), np.intp, len(symbols))
+    read_as: dict[str, str] = {}
     if segmentation.transcription.alphabet == "arpabet":
         spellings = [arpabet_as_ipa(segment) or "" for segment in segments]
-    elif "j" not in segments and y_is_a_glide(segmentation.text):
-        spellings = [segment.replace("y", "j") for segment in segments]
     else:
-        spellings = list(segments)
+        read_as = _spelled_otherwise(segments, segmentation.text)
+        spellings = [read_as.get(segment, segment) for segment in segments]
     values = dict(zip(segments, map(values_of, spellings), strict=True))
-    return Census(segmentation, segments, values, codes, capitals)
+    return Census(segmentation, segments, values, codes, capitals, read_as)
+
+
+def _spelled_otherwise(segments: tuple[str, ...], text: str) -> dict[str, str]:
+    """The IPA for letters that are used as in English, which `sh` and `zh` give away."""
+    romanised = "sh" in segments or "zh" in segments
+    sounds = dict(_ROMANISED) if romanised else {}
+    if (romanised or "j" not in segments) and y_is_a_glide(text):
+        sounds |= {segment: segment.replace("y", "j") for segment in segments if segment[0] == "y"}
+        sounds["j"] = "dʒ"
+    return {segment: sounds[segment] for segment in segments if segment in sounds}
 
 
 def _capitals(segmentation: Segmentation, counts: Counter[str]) -> dict[str, str]:
@@ -144,6 +156,7 @@ def _without_rare(census: Census, least: int) -> Census:
         {segment: census.values[segment] for segment in segments},
         np.where(left.codes < 0, -1, renumbered[left.codes]),
         capitals,
+        {segment: sound for segment, sound in census.read_as.items() if segment in segments},
         census.word_count - left.word_count,
     )
 

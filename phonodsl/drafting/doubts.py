@@ -26,7 +26,7 @@ _MOST_CONTEXTS = 6
 _RARE_SHARE = 1 / 1_000
 _LEAST_WORDS_FOR_RARITY = 50
 _ASPIRATES = ("ph", "th", "ch", "kh", "qh", "bh", "dh", "gh", "ɡh")
-_SPELLED = {"sh": "ʃ", "zh": "ʒ", "ch": "tʃ", "th": "θ", "dh": "ð", "gh": "ɣ", "ng": "ŋ", "ny": "ɲ"}
+_DIGRAPHS = ("ch", "th", "dh", "gh", "kh", "ng", "ny", "ae", "oe", "ue")
 _NO_OTHER_SOUND = {"semivowel", "early_mark"}
 
 
@@ -42,7 +42,7 @@ def doubts_about(census: Census, table: Inventory) -> list[Doubt]:
     counts = census.counts()
     doubts = [*_unanalysed(census, counts), *_twins(census, counts)]
     if census.transcription.alphabet == "ipa":
-        doubts += [*_letter_y(census), *_several_letters(census, table)]
+        doubts += [*_spellings(census), *_several_letters(census, table)]
     return [*doubts, *_rare(census, counts), *_allophones(census)]
 
 
@@ -115,24 +115,26 @@ def _difference(segment: str, twin: str) -> str:
     return f"{own[0]} is {unicodedata.name(own[0], 'unnamed').lower()}"
 
 
-def _letter_y(census: Census) -> Iterator[Doubt]:
-    if "y" not in census.segments or not y_is_a_glide(census.segmentation.text):
-        return
-    if "j" in census.segments:
+def _spellings(census: Census) -> Iterator[Doubt]:
+    if census.read_as:
+        listed = ", ".join(f"{segment} as [{sound}]" for segment, sound in census.read_as.items())
+        yield Doubt(
+            f"These seem not to be IPA, and are read so: {listed}. If not, edit their rows."
+        )
+    vowel = "y" in census.segments and "y" not in census.read_as
+    if vowel and "j" in census.segments and y_is_a_glide(census.segmentation.text):
         remark = "y is read as the IPA's vowel, but it stays next to vowels. If it is the glide:"
         yield Doubt(remark, ((_alias("y", "j"), "or edit the rows, if j is another sound"),))
-    else:
-        yield Doubt("y is read as the glide [j], since it stays next to vowels.")
+    digraphs = (s for s in _DIGRAPHS if s in census.segments and s not in census.read_as)
+    if census.segmentation.spaced and (listed := " ".join(digraphs)):
+        yield Doubt(
+            f"These are read letter by letter, as IPA: {listed}. If one is a digraph for another "
+            "sound, edit its row."
+        )
 
 
 def _several_letters(census: Census, table: Inventory) -> Iterator[Doubt]:
     found = census.segmentation
-    if spelled := [pair for pair in _SPELLED if pair in census.segments]:
-        yield Doubt(
-            f"Read letter by letter as IPA, so that h is aspiration and n is prenasalisation: "
-            f"{' '.join(spelled)}. If they spell {' '.join(_SPELLED[pair] for pair in spelled)}, "
-            "edit their rows."
-        )
     if found.spaced:
         return
     if joined := [segment for segment in table.segments if segment in found.joined]:

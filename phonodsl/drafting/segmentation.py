@@ -63,7 +63,7 @@ def segmented(forms: Sequence[str], without: tuple[str, ...]) -> Segmentation:
 
 def starts_words(pair: str, text: str) -> bool:
     """Whether the pair begins words about as freely as one consonant would."""
-    initial = len(re.findall(f"(?m)^ *{pair}", text))
+    initial = len(re.findall(f"\n *+{pair}", f"\n{text}")) if pair in text else 0
     return initial > 0 and 20 * initial >= text.count(pair)
 
 

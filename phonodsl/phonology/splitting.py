@@ -20,7 +20,7 @@ def symbols_in(text: str, inventory: Inventory, spaced: bool) -> list[str]:
     if transcription.alphabet == "ipa":
         return sounds_in(ipa.respelled(text, transcription, spellings), spellings)
     if transcription.alphabet == "arpabet":
-        return spaced_symbols(arpabet_respelled(text, transcription))
+        return spaced_symbols(arpabet_respelled(text, transcription, spellings))
     if spaced:
         return spaced_symbols(text)
     return longest_first(spellings, transcription.marks_lead).findall(text)
@@ -35,12 +35,12 @@ def sounds_in(respelled: str, spellings: tuple[str, ...]) -> list[str]:
     return _sounds(spellings).findall(respelled)
 
 
-def arpabet_respelled(text: str, transcription: Transcription) -> str:
-    """Without syllable breaks, and without what the transcription leaves out."""
-    left_out = {*ipa.BREAKS, *transcription.without}
-    symbols = (symbol for symbol in spaced_symbols(text) if symbol not in left_out)
-    text = " ".join(symbols)
-    return re.sub("(?<=[A-Za-z])[012]", "", text) if "stress" in left_out else text
+def arpabet_respelled(text: str, transcription: Transcription, kept: tuple[str, ...] = ()) -> str:
+    """Without breaks, but for those that are `kept`, and without what the transcription leaves out."""
+    for symbol in (*ipa.BREAKS, *transcription.without):
+        if symbol in text and symbol not in kept:
+            text = re.sub(f"(?<!\\S){re.escape(symbol)}(?!\\S)", "", text)
+    return re.sub("(?<=[A-Za-z])[012]", "", text) if "stress" in transcription.without else text
 
 
 @lru_cache(maxsize=16)

@@ -21,6 +21,7 @@ TRANSCRIPTION_NAME = re.compile(
 )
 
 _SAMPLE_ROWS = 200
+_MOST_ONSETS = 1_000
 
 
 def is_numeric(cells: Sequence[str]) -> bool:
@@ -56,7 +57,11 @@ def unheaded_words(grid: Grid) -> int:
     best = _likeliest(grid, texts)
     if 0 in texts:
         short = 2 * sum(map(is_segment, sample_of(first))) > len(sample_of(first))
-        onsets = short and all(ord(max(cell)) < 0x590 for cell in sample_of(first))
+        onsets = (
+            short
+            and len(grid) <= _MOST_ONSETS
+            and all(ord(max(cell)) < 0x590 for cell in sample_of(first))
+        )
         return best[0] if best and not onsets and _outranks(grid, best[0], 0) else 0
     if len(best) == 1 or (best and likeness(grid.columns[best[0]]) == Likeness.SPACED):
         return best[0]

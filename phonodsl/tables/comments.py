@@ -2,21 +2,22 @@
 
 import re
 
-from phonodsl.tables.grid import EXCEL_ERRORS, Grid
+from phonodsl.tables.grid import EXCEL_ERRORS, Grid, check_lines
 
 _MARKED = re.compile(r"(?m)^(?: *(?:#|//|```|~~~|@[A-Za-z_]{2,}:).*|[ |:]*+--[-|: ]++)$")
 _MARKS = ("#", "//", "```", "~~~", "@", "--")
 _COLUMN_NAME = re.compile(r"# *([0-9]{1,3})\. +(.+?)\.?\s*")
 
 
-def without_comments(text: str) -> tuple[str, dict[int, str]]:
+def without_comments(text: str, name: str) -> tuple[str, dict[int, str]]:
     r"""The text with its comments and code fences blanked, and those lines by their numbers.
 
-    >>> without_comments("# My words\np a\n")
+    >>> without_comments("# My words\np a\n", "words.txt")
     ('\np a\n', {1: '# My words'})
     """
     if not any(mark in text for mark in _MARKS) or not _MARKED.search(text):
         return text, {}
+    check_lines(text, name)
     lines = text.split("\n")
     tabbed = "\t" in text
     comments: dict[int, str] = {}
@@ -27,7 +28,9 @@ def without_comments(text: str) -> tuple[str, dict[int, str]]:
                 lines[at] = line.lstrip("# ")
             else:
                 comments[at + 1], lines[at] = line, ""
-    if not any(map(str.strip, lines)):
+    # With only a header left, it was the rows themselves that started so, as with an ID of #17.
+    left = [line for line in lines if line.strip()]
+    if not left or (len(left) == 1 and _are_rows(left[0], list(comments.values()))):
         return text, {}
     return "\n".join(lines), comments
 
@@ -72,6 +75,10 @@ def _is_comment(line: str, tabbed: bool) -> bool:
     symbols = first.strip("# ").split()
     enclosed = first.endswith("#") and not first.endswith("##") and not first.startswith("##")
     return not symbols or not (enclosed or all(len(symbol) <= 2 for symbol in symbols))
+
+
+def _are_rows(header: str, lines: list[str]) -> bool:
+    return any(all(0 < line.count(m) == header.count(m) for line in lines) for m in "\t,;")
 
 
 def _is_header(line: str, following: str) -> bool:

@@ -25,7 +25,6 @@ from phonodsl.tables.features import is_feature_table
 from phonodsl.tables.grid import (
     EXCEL_ERRORS,
     Grid,
-    check_lines,
     excel_damage,
     is_workbook,
     parse_grid,
@@ -119,8 +118,7 @@ def read_word_table(source: Source, column: str | None, sheet: str | None) -> tu
 
 
 def _text_table(text: str, name: str, column: str | None) -> WordTable:
-    check_lines(text, name)
-    text, comments = without_comments(text)
+    text, comments = without_comments(text, name)
     grid = split_text(quoted_with_tabs(text), name)
     if named := named_by_comments(grid, comments):
         body, header, line = named

@@ -7,12 +7,22 @@ from dataclasses import replace
 
 from phonodsl.datasets.locate import locate
 from phonodsl.errors import LimitError, PhonodslError
-from phonodsl.files import Source, name_of, read_bytes
+from phonodsl.files import Source, decode, name_of, read_bytes
 from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.phonology.inventory import BOUNDARY_FEATURES, Inventory
 from phonodsl.reporter import warn
 from phonodsl.tables.cells import check_not_garbled
-from phonodsl.tables.grid import EXCEL_ERRORS, Grid, excel_damage, parse_grid, shown, split_text
+from phonodsl.tables.comments import without_comments
+from phonodsl.tables.grid import (
+    EXCEL_ERRORS,
+    Grid,
+    excel_damage,
+    is_workbook,
+    parse_grid,
+    shown,
+    split_text,
+)
+from phonodsl.tables.spaces import quoted_with_tabs
 
 MAX_TABLE_CELLS = 1_000_000
 
@@ -47,7 +57,10 @@ def parse_features(data: bytes, name: str, sheet: str | None = None) -> Inventor
     >>> inventory.segments, inventory.values
     (('p', 'b', 'a'), ('--', '-+', '+0'))
     """
-    grid = parse_grid(data, name, sheet)
+    if is_workbook(data) or sheet is not None:
+        grid = parse_grid(data, name, sheet)
+    else:
+        grid = split_text(quoted_with_tabs(without_comments(decode(data, name), name)[0]), name)
     if len(grid.columns) == 1:  # The columns may be lined up with spaces.
         grid = _split_at_spaces(grid)
     if len(grid) * len(grid.columns) > MAX_TABLE_CELLS:

@@ -102,6 +102,13 @@ def test_only_the_features_that_contrast():
     assert not {"long", "stress", "click", "tense", "trill", "delayed_release"} & set(features)
 
 
+def test_letters_used_as_in_english():
+    grammar = phonodsl.init(["sh a y a", "ch i ny a", "j u y u", "s a"])
+    assert members(grammar, "[+strident, -anterior]") == {"sh", "ch", "j"}
+    assert members(grammar, "V") == {"a", "i", "u"}
+    assert "sh as [ʃ]" in grammar.spec.text
+
+
 def test_arpabet():
     grammar = phonodsl.init(["CH ER1 CH", "V AY2 B IY0", "S IH1 NG", "Y EH1 R"])
     assert members(grammar, "[+stress]") == {"ER1", "AY2", "IH1", "EH1"}

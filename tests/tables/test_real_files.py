@@ -112,6 +112,7 @@ def test_word_lists(name, column, words, counts, said, heard):
         ("ship\tʃ ɪ p\nthat\t\nthin\tθ ɪ n\n", "ʃ ɪ p|θ ɪ n", None),
         ("pali 12\ntoku 3\nmisa 7\n", "pali|toku|misa", [12, 3, 7]),
         ("form count\n1 pali 12\n2 toku 3\n", "pali|toku", [12, 3]),
+        ("id,form\n#101,p a\n#102,t o\n", "p a|t o", None),
         ("12\tp a\n3\tt o\n", "p a|t o", [12, 3]),
         (",0\n0,p a\n1,t o\n", "p a|t o", None),
         ("#word\tcount\np a\t2\n", "p a", [2]),
@@ -217,6 +218,11 @@ def test_columns_that_change_between_trials(save):
 def test_an_error_cell_from_libreoffice():
     with pytest.raises(PhonodslError, match=r"line 3: .*#NAME\?"):
         read_features(CASES / "name-errors.ods")
+
+
+def test_a_pasted_feature_table(save):
+    table = read_features(save("```\n# From Hayes\n,syl,voi\np,-,-\na,+,+\n#,0,0\n```\n"))
+    assert (table.segments, table.values) == (("p", "a"), ("--", "++"))
 
 
 def test_contours(heard):
