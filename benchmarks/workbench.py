@@ -75,7 +75,9 @@ def measure(page: Page) -> dict[str, tuple[list[float], float | str]]:
     chosen = []
     for number in range(0, 100, 10):
         shown = {f".exceptions[aria-busy=false][aria-label='Exceptions to C{number}']": True}
-        chosen.append(timed(page, "click", shown, page.locator(".constraints button").nth(number).click))
+        chosen.append(
+            timed(page, "click", shown, page.locator(".constraints button").nth(number).click)
+        )
 
     page.get_by_role("navigation").get_by_role("button", name="Data").click()
     frames = page.get_by_label("cmu, as it was read").evaluate(SCROLLING)

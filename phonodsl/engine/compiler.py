@@ -7,7 +7,12 @@ import numpy as np
 
 from phonodsl.engine.automaton import MAX_ARCS, Automaton, product_of
 from phonodsl.engine.conjunctions import conjoined_tables
-from phonodsl.engine.structure_compiler import UnsettledError, structured_tables, well_marked
+from phonodsl.engine.structure_compiler import (
+    UnsettledError,
+    marked_tables,
+    structured_tables,
+    well_marked,
+)
 from phonodsl.errors import LimitError
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.inventory import Inventory
@@ -104,12 +109,30 @@ def _compile_structured(inventory: Inventory, constraint: Constraint) -> Automat
     except UnsettledError:
         raise UnsettledError(
             f"How often a word violates {constraint.name} can hang on a segment any distance "
-            "ahead, so no automaton can count it. In the `syllable` lines, give any star a bound: "
+            "ahead, so no automaton over plain segments can count it. It can still be scored and "
+            "fitted. For this, give any star in the `syllable` lines a bound: "
             "for up to three consonants, write `C (C) (C)`."
         ) from None
     if tables is None:
         raise _too_large(constraint)
     return _factored(*tables, opening=False)
+
+
+def compile_marked(
+    inventory: Inventory, constraint: Constraint, codes: Ints, labels: Ints
+) -> Automaton:
+    """An automaton whose columns are these segments, each with its label from the syllabifier."""
+    if isinstance(constraint.pattern, Conjunction):
+        parts = [
+            (compile_marked(inventory, part, codes, labels), times)
+            for part, times in constraint.pattern.parts
+        ]
+        return _factored(*conjoined_tables(parts, len(codes)), np.arange(len(codes)), opening=False)
+    tables = marked_tables(inventory, constraint, MAX_CONSTRAINT_STATES)
+    if tables is None:
+        raise _too_large(constraint)
+    symbols, successor, violations = tables
+    return _factored(successor, violations, symbols[codes, labels], opening=False)
 
 
 def _factored(successor: Ints, violations: Ints, columns: Ints, opening: bool) -> Automaton:

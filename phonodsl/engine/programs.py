@@ -28,6 +28,7 @@ from phonodsl.phonology.patterns import (
 from phonodsl.phonology.specification import Constraint
 
 Place = tuple[int, ...]
+_Reading = Callable[[Single], Iterable[int]]
 Edges = dict[Edge, int]
 """The places that come just after an edge of each kind."""
 
@@ -83,30 +84,33 @@ class Programs:
         self,
         constraints: dict[int, Constraint],
         boundary: int,
-        symbols_of: Callable[[Single], Iterable[int]],
+        symbols_of: _Reading,
     ):
         self.boundary, self.gap = boundary, boundary + 1
-        self._symbols_of = symbols_of
         self._sets: dict[frozenset[int], int] = {frozenset(range(self.gap)): 0}
         self._rest_of_word: Program = (_Branch(((0,),), repeated=True),)
         self.numbers = np.array(list(constraints))
-        self.programs = [self._compile(each.pattern) for each in constraints.values()]
+        self.programs = [self._compile(each.pattern, symbols_of) for each in constraints.values()]
         self.required = [each.required for each in constraints.values()]
         self._sets_with: list[list[int]] = [[] for _ in range(self.gap + 1)]
         for symbols, number in self._sets.items():
             for symbol in symbols:
                 self._sets_with[symbol].append(number)
 
-    def _compile(self, pattern: Pattern) -> Program:
+    def _compile(self, pattern: Pattern, symbols_of: _Reading) -> Program:
         match pattern:
             case Chain(parts):
-                return tuple(step for part in parts for step in self._compile(part))
+                return tuple(step for part in parts for step in self._compile(part, symbols_of))
             case Choice(options):
-                return (_Branch(tuple(map(self._compile, options)), repeated=False),)
+                return (
+                    _Branch(
+                        tuple(self._compile(each, symbols_of) for each in options), repeated=False
+                    ),
+                )
             case Repeat(body):
-                return (_Branch((self._compile(body),), repeated=True),)
+                return (_Branch((self._compile(body, symbols_of),), repeated=True),)
             case Within(_, body):
-                return self._compile(body)
+                return self._compile(body, symbols_of)
             case Edge():
                 return (pattern,)
             case Conjunction():
@@ -114,7 +118,7 @@ class Programs:
             case Boundary():
                 symbols = frozenset([self.boundary])
             case _:
-                symbols = frozenset(self._symbols_of(pattern))
+                symbols = frozenset(symbols_of(pattern))
         return (self._sets.setdefault(symbols, len(self._sets)),)
 
     def lay_out(self, symbols: Ints, words: Ints, size: int) -> tuple[Ints, Ints]:

@@ -43,7 +43,7 @@ class Solver:
     ):
         self._grammar, self._longest = (inventory, constraints, parts), longest
         self._hard = np.array([each.hard for each in constraints], dtype=bool)
-        self._exact = exact_sums(inventory, parts, longest)
+        self._exact = exact_sums(inventory, constraints, parts, longest)
         self._errors, self._words = np.zeros(len(constraints)), 0
 
     @cached_property

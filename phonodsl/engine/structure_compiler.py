@@ -34,7 +34,7 @@ def structured_tables(
 
     The violations have one more column, for the word's end. None if there are too many states.
     """
-    marked = _marked_tables(inventory, constraint, max_states)
+    marked = marked_tables(inventory, constraint, max_states)
     if marked is None:
         return None
     parser, (symbols, *tables) = syllabifier(inventory), marked
@@ -46,7 +46,7 @@ def structured_tables(
     return *minimised(*plain), columns
 
 
-def _marked_tables(
+def marked_tables(
     inventory: Inventory, constraint: Constraint, max_states: int
 ) -> tuple[Ints, Ints, Ints] | None:
     """Each symbol's column under each label, and the tables for words that come with labels."""

@@ -10,6 +10,7 @@ from phonodsl.errors import LimitError
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import Constraint
 lazy from phonodsl.engine.estimator import Estimator
+lazy from phonodsl.engine.marked_sums import MarkedExact
 
 type Parts = Sequence[Automaton | None]
 """Each constraint's automaton, or None where it is too large to have one."""
@@ -23,13 +24,18 @@ def compiled_parts(inventory: Inventory, constraints: Sequence[Constraint]) -> P
     return parts
 
 
-def exact_sums(inventory: Inventory, parts: Parts, longest: int = 0) -> Exact | None:
+def exact_sums(
+    inventory: Inventory, constraints: Sequence[Constraint], parts: Parts, longest: int = 0
+) -> Exact | None:
     """None if the automaton is too large, or too large to fit on words of `longest` segments."""
-    whole = [part for part in parts if part]
-    if len(whole) < len(parts):
+    lacking = [each for each, part in zip(constraints, parts, strict=True) if part is None]
+    if lacking and (not inventory.syllables or any(each.segmental for each in lacking)):
         return None
     try:
-        exact = Exact([*whole, compile_grammar(inventory, [])])
+        if lacking:
+            exact: Exact = MarkedExact(inventory, constraints, parts)
+        else:
+            exact = Exact([*filter(None, parts), compile_grammar(inventory, [])])
     except LimitError:
         return None
     return exact if exact.has_room_for(longest) else None
@@ -38,4 +44,6 @@ def exact_sums(inventory: Inventory, parts: Parts, longest: int = 0) -> Exact | 
 def sums_for(
     inventory: Inventory, constraints: Sequence[Constraint], parts: Parts, longest: int = 0
 ) -> Exact | Estimator:
-    return exact_sums(inventory, parts, longest) or Estimator(inventory, constraints, parts)
+    return exact_sums(inventory, constraints, parts, longest) or Estimator(
+        inventory, constraints, parts
+    )

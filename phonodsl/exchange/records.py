@@ -93,7 +93,7 @@ def grammar_json(spec: Specification) -> str:
             for segment, row in zip(inventory.segments, rows, strict=True)
             if segment in inventory.everything
         },
-        **_structure(inventory),
+        **structure_record(inventory),
         "aliases": dict(inventory.aliases),
         "classes": {name: ordered(members) for name, members in spec.classes.items()},
         "nodes": dict(spec.nodes),
@@ -114,7 +114,8 @@ def grammar_json(spec: Specification) -> str:
     return _laid_out(data) + "\n"
 
 
-def _structure(inventory: Inventory) -> dict[str, Any]:
+def structure_record(inventory: Inventory) -> dict[str, Any]:
+    """The `syllable` and `boundary` lines, if there are any."""
     found: dict[str, Any] = {}
     if inventory.syllables:
         parts = vars(inventory.syllables).items()

@@ -19,7 +19,7 @@ from phonodsl.files import MAX_FILE_BYTES, write_file
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.transcription import ALPHABETS, Transcription
 from phonodsl.version import VERSION
-lazy from phonodsl.exchange.records import _structure as structure_record
+lazy from phonodsl.exchange.records import structure_record
 lazy from phonodsl.models.stored_structure import with_stored_structure
 
 FORMAT = 2

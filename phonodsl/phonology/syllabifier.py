@@ -45,6 +45,12 @@ class Syllabifier:
     guesses: Ints
     ending: Bools
 
+    def moves_by_symbol(self) -> Ints:
+        """The next guess, by guess × symbol × label. A morpheme boundary takes the label 0."""
+        unchanged = np.full((len(self.guesses), 1, LABELS), DEAD)
+        unchanged[:, 0, 0] = np.arange(len(self.guesses))
+        return np.concatenate([self.guesses, unchanged], axis=1)[:, self.kinds]
+
     def parse(self, codes: Ints, lengths: Ints) -> tuple[Ints, Bools]:
         """Each symbol's role, and whether it starts a syllable that is not the word's first."""
         longest_first = np.argsort(-lengths, kind="stable")

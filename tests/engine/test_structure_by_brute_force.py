@@ -10,9 +10,9 @@ import pytest
 
 import phonodsl
 from phonodsl.engine.compiler import compile_grammar
-from phonodsl.engine.distribution import Distribution
+from phonodsl.engine.marked_sums import MarkedExact
 from phonodsl.engine.matcher import Matcher
-from phonodsl.engine.structure_compiler import UnsettledError
+from phonodsl.engine.summation import compiled_parts, exact_sums
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.structure import syllabified
 from phonodsl.tables.corpora import as_corpus
@@ -24,7 +24,14 @@ NUCLEI = {
     "{a, i} {a, i}*": "[ai]+",
     "{i a, a t i}": "ia|ati",
 }
-ONSETS = {"{s, t}": "[st]", "{t, s t (i)}": "t|sti?", "(s) (t) (s)": "s?t?s?", "{t t, i}": "tt|i"}
+ONSETS = {
+    "{s, t}*": "[st]*",
+    "s* t": "s*t",
+    "{s, t}": "[st]",
+    "{t, s t (i)}": "t|sti?",
+    "(s) (t) (s)": "s?t?s?",
+    "{t t, i}": "tt|i",
+}
 HEAVY = {"": "....", "{coda, i i}": "C|i.i", "nucleus nucleus": ".[HLG].G"}
 ROLES = {"onset": "O", "nucleus": "HLG", "coda": "C", "heavy": "H", "light": "L"}
 ROOTS = ("first", "last", '"√" else first')
@@ -161,16 +168,30 @@ def test_random_grammar(seed):
 
     weights = np.array([0.3, 0.7, 1.1, 0.5])
     penalties = np.array(expected) @ weights
-    try:
+    parts = compiled_parts(spec.inventory, spec.constraints)
+    if all(parts):
         automaton = compile_grammar(spec.inventory, spec.constraints)
-    except UnsettledError:
-        assert "*" in nucleus and heavy
-        return
-    arcs = automaton.penalties(weights)
-    for string, penalty in zip(strings[len(short) :], penalties[len(short) :], strict=True):
-        state, total = 0, 0.0
-        for code in map(spec.inventory.codes.get, string):
-            state, total = automaton.successor[state, code], total + arcs[state, code]
-        assert math.isclose(total + arcs[state, -1], penalty, abs_tol=1e-9)
-    by_length = np.bincount(list(map(len, short)), np.exp(-penalties[: len(short)]))
-    assert np.exp(Distribution(automaton, weights).log_normalisers(5)) == pytest.approx(by_length)
+        arcs = automaton.penalties(weights)
+        for string, penalty in zip(strings[len(short) :], penalties[len(short) :], strict=True):
+            state, total = 0, 0.0
+            for code in map(spec.inventory.codes.get, string):
+                state, total = automaton.successor[state, code], total + arcs[state, code]
+            assert math.isclose(total + arcs[state, -1], penalty, abs_tol=1e-9)
+
+    segments = spec.inventory.segments
+    terms = np.linspace(0, 1, len(segments))
+    tallies = [[*row, *map(s.count, segments)] for s, row in zip(short, expected, strict=False)]
+    values = np.exp(-np.array(tallies) @ np.append(weights, terms))
+    lengths = np.array(list(map(len, short)))
+    z = np.bincount(lengths, values)
+    chances = np.where(lengths == 5, values / z[5], 0)
+    whole = exact_sums(spec.inventory, spec.constraints, parts)
+    marked = MarkedExact(spec.inventory, spec.constraints, [None] * 4)
+    for sums in whole, marked:
+        distribution = sums.distribution(weights, terms)
+        assert np.exp(distribution.log_normalisers(5)) == pytest.approx(z)
+        likelihood = sums.likelihood(np.zeros(4, bool), np.eye(6)[5])
+        assert likelihood(np.append(weights, terms))[1] == pytest.approx(chances @ tallies)
+        drawn = distribution.draw(np.full(2000, 5), np.random.default_rng(0))
+        shares = np.bincount(drawn, minlength=len(segments)) / 2000
+        assert shares == pytest.approx((chances @ tallies)[4:], abs=0.12)

@@ -6,7 +6,7 @@ import numpy as np
 
 from phonodsl.phonology.arrays import Bools, Ints
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.patterns import Choice, Role
+from phonodsl.phonology.patterns import Choice
 from phonodsl.phonology.syllabifier import DEAD, syllabifier
 from phonodsl.phonology.words import Words
 
@@ -23,12 +23,9 @@ class RoleTokens:
         assert inventory.syllables
         weightless = replace(inventory.syllables, heavy=Choice(()))
         self._parser = parser = syllabifier(replace(inventory, syllables=weightless))
-        real = len(inventory.everything)
         # The roles settle where syllables start, so at most one of these two is alive.
-        inside, starting = np.split(parser.guesses[:, parser.kinds[:real]], 2, axis=2)
-        moves = np.full((len(inside), len(inventory.segments), len(Role)), DEAD)
-        moves[:, :real] = np.where(inside == DEAD, starting, inside)
-        moves[:, real:, 0] = np.arange(len(moves))[:, None]  # A morpheme boundary has no role.
+        inside, starting = np.split(parser.moves_by_symbol(), 2, axis=2)
+        moves = np.where(inside == DEAD, starting, inside)
         possible = (moves != DEAD).any(axis=0)
         self._numbers = possible.cumsum().reshape(possible.shape) - 1
         self._successor = moves[:, possible]
