@@ -8,7 +8,6 @@ from phonodsl.drafting.prosody import is_prosodic, is_tone_number
 from phonodsl.language import chart
 from phonodsl.phonology.inventory import Inventory
 
-_ALWAYS = ("syllabic", "consonantal", "sonorant", "continuant", "approximant", "nasal", "voice")
 _USUAL = (
     *("syllabic", "consonantal", "sonorant", "continuant", "delayed_release", "approximant"),
     *("nasal", "prenasalised", "voice", "spread_glottis", "constricted_glottis", "implosive"),
@@ -17,7 +16,7 @@ _USUAL = (
     *("high", "low", "front", "back", "round", "tense", "diphthong", "long", "stress", "primary"),
     *("tone_high", "tone_low", "tone_rising", "tone_falling"),
 )
-"""Features that are kept if they pick out a class. Any other is kept only to tell sounds apart."""
+"""Features that are kept if they vary. Any other is kept only to tell sounds apart."""
 
 _PARTS = ("offglide", "onglide", "closure", "release")
 _GLIDE_FIRST = ("front", "round", "high", "back", "low", "tense")
@@ -29,8 +28,8 @@ def feature_table(values: Mapping[str, Values | None]) -> Inventory:
 
     >>> from phonodsl.drafting.sounds import values_of
     >>> table = feature_table({segment: values_of(segment) for segment in "abp"})
-    >>> table.segments, table.features[-1], table.values[0][-1]
-    (('p', 'b', 'a'), 'voice', '-')
+    >>> table.segments, table.ordered(table.having("voice", "+"))
+    (('p', 'b', 'a'), ['b', 'a'])
     """
     known = {segment: found for segment, found in values.items() if found}
     names = sorted({"syllabic"}.union(*known.values()), key=_precedence)
@@ -38,7 +37,7 @@ def feature_table(values: Mapping[str, Values | None]) -> Inventory:
         segment: {name: _value(known[segment], name) for name in names}
         for segment in sorted(known, key=lambda segment: (_place_in_table(known[segment]), segment))
     }
-    usual = _usual(rows, names)
+    usual = _usual(list(rows.values()), names)
     kept = {*usual, *_distinguishing(list(rows.values()), usual, names)}
     features = tuple(name for name in names if name in kept)
     table = {segment: "".join(row[name] for name in features) for segment, row in rows.items()}
@@ -86,22 +85,20 @@ def _place_in_table(values: Values) -> tuple[object, ...]:
     return *has(*_MANNER_ORDER), *has("click", "prenasalised"), *place, *has("voice")
 
 
-def _usual(rows: Mapping[str, Values], names: list[str]) -> list[str]:
-    """Those that vary, less any that only repeat a class that an earlier one gives."""
-    kept, classes = ["syllabic"], set()
-    affricates = any(
-        row.get("continuant") == "-" and row.get("delayed_release") == "+" for row in rows.values()
-    )
-    for name in names:
-        if name not in _USUAL and not is_tone_number(name):
-            continue
-        plus, minus = (frozenset(s for s in rows if rows[s][name] == sign) for sign in "+-")
-        needless = plus in classes or (name == "delayed_release" and not affricates)
-        wanted = name in _ALWAYS or (is_prosodic(name) and name != "primary")
-        if plus and minus and (wanted or not needless):
-            kept.append(name)
-            classes |= {plus, minus}
-    return kept
+def _usual(rows: list[Values], names: list[str]) -> list[str]:
+    """Those that have both values, less two that may only repeat another."""
+
+    def any_row(**values: str) -> bool:
+        return any(values.items() <= row.items() for row in rows)
+
+    idle = set()
+    if not any_row(continuant="-", delayed_release="+"):
+        idle.add("delayed_release")
+    if not any_row(stress="+", primary="-"):
+        idle.add("primary")
+    usual = (name for name in names if name in _USUAL or is_tone_number(name))
+    varying = (name for name in usual if {"+", "-"} <= {row[name] for row in rows})
+    return ["syllabic", *(name for name in varying if name not in idle)]
 
 
 def _distinguishing(rows: list[Values], usual: list[str], names: list[str]) -> set[str]:

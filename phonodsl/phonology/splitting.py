@@ -36,7 +36,7 @@ def sounds_in(respelled: str, spellings: tuple[str, ...]) -> list[str]:
 
 
 def arpabet_respelled(text: str, transcription: Transcription, kept: tuple[str, ...] = ()) -> str:
-    """Without breaks, but for those that are `kept`, and without what the transcription leaves out."""
+    """Without what the transcription leaves out, nor breaks other than those that are `kept`."""
     for symbol in (*ipa.BREAKS, *transcription.without):
         if symbol in text and symbol not in kept:
             text = re.sub(f"(?<!\\S){re.escape(symbol)}(?!\\S)", "", text)
