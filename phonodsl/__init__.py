@@ -11,6 +11,7 @@ lazy from phonodsl.api.drafting import init
 lazy from phonodsl.api.estimators import (
     RNNLM,
     SVM,
+    Blend,
     Density,
     Gross,
     Learner,
@@ -42,6 +43,7 @@ lazy from phonodsl.tables.ratings import read_ratings
 __all__ = [
     "RNNLM",
     "SVM",
+    "Blend",
     "Cancelled",
     "Comparison",
     "Corpus",

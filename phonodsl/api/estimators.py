@@ -207,6 +207,10 @@ class _BackendEstimator(Estimator):
         return Trainer(self.kind, self._settings).fit(self.corpus_, features=features)
 
 
+class Blend(_BackendEstimator, kind="blend"):
+    """Several models averaged: the best predictor of ratings."""
+
+
 class Gross(_BackendEstimator, kind="gross"):
     """Gross status: whether a form, or its onset and rime, are attested."""
 

@@ -19,7 +19,8 @@ def command(
 ) -> None:
     """Print a paper's published figures beside ours.
 
-    PAPER is sarver2020, mayer-nelson2020 or hayes-wilson2008. With none, list them.
+    PAPER is sarver2020, mayer-nelson2020 or hayes-wilson2008; or judgments, for every model's
+    figure on the six development studies. With none, list them.
     """
     if paper is None:
         if copy or any(arguments.values()):

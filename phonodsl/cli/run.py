@@ -86,7 +86,7 @@ def print_results(
     if table_format not in output.READABLE:
         output.print_table(table, table_format)
         return
-    if results.experiment.claims:
+    if any(claim.is_published for claim in results.experiment.claims):
         notes = [*notes, VERDICT_NOTE]
     shown = [block_of(title, part, "\n".join(own)) for title, part, own in blocks]
     output.print_page(Page(shown, note="\n".join(notes)), table_format)

@@ -66,6 +66,11 @@ def head_zimmer(ratings: str) -> str:
     return _tsv("form rating group experiment", rows)
 
 
+def unstressed(table: str) -> str:
+    """The table with no stress digits in its first column, as `uci-english` has none."""
+    return re.sub(r"(?m)^[^\t]*", lambda form: re.sub(r"\d", "", form[0]), table)
+
+
 def _words(text: str) -> list[list[str]]:
     return [line.split() for line in text.splitlines() if line.strip()]
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 lazy import pooch
@@ -14,6 +15,9 @@ from phonodsl.overwriting import cache_folder, unprotected
 
 HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 20
+_PREPARED = (
+    "It is a prepared table that we may not redistribute; docs/data.md says how it was made."
+)
 
 
 @unprotected()
@@ -61,18 +65,19 @@ def _has_checksum(path: Path, sha256: str) -> bool:
 
 
 def _find(original: Original, name: str, folder: Path) -> Path:
-    """Many originals are called Features.txt, so a name may have a prefix; the checksum decides."""
+    """Many originals are called Features.txt, so any name will do; the checksum decides."""
     if not folder.is_dir():
         raise PhonodslError(f"PHONODSL_DATA names {folder}, which is not a folder.")
     file = PurePosixPath(original.path).name
     candidates = sorted(folder.rglob(f"*{file}"))
-    for candidate in candidates:
+    for candidate in chain(candidates, sorted(folder.rglob(f"*{PurePosixPath(file).suffix}"))):
         if _has_checksum(candidate, original.sha256):
             return candidate
     fault = f"no {file} with the right checksum" if candidates else f"no {file}"
+    source = f"Put it there from {_url(original)}, or unset PHONODSL_DATA to download it."
     raise PhonodslError(
         f"PHONODSL_DATA names {folder}, which has {fault} for the data set {name}. "
-        f"Put it there from {_url(original)}, or unset PHONODSL_DATA to download it."
+        f"{source if original.commit else _PREPARED}"
     )
 
 
@@ -81,6 +86,11 @@ def _cached(original: Original) -> Path:
 
 
 def _download(original: Original, name: str) -> None:
+    if not original.commit:
+        raise PhonodslError(
+            f"The data set {name} can't be downloaded. {_PREPARED} If you have {original.path}, "
+            "name its folder in PHONODSL_DATA."
+        )
     url, path = _url(original), _cached(original)
     pooch.get_logger().setLevel("WARNING")
     downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)

@@ -16,7 +16,10 @@ class Shipped(NamedTuple):
 
 
 class Original(NamedTuple):
-    """A file in a public repository, at a pinned commit."""
+    """A file in a public repository, at a pinned commit.
+
+    With no commit, it is a table that was prepared from public files, and has no address.
+    """
 
     commit: str
     path: str
@@ -38,6 +41,7 @@ _MAYER_NELSON = "MaxAndrewNelson/Phonotactic_LM/4ec0257513135181b6dc3f9ddceeec88
 _OTPYTHON = "grquigg/OTPython/92bb9e181eafc68c3168e3ba3eea42d3d68a0b51"
 _GOUSKOVA = "gouskova/inductive_projection_learner/2db678fb21fda8960c52df967937782468e8f532"
 _UCLA_DEMO = "hutengdai/vector_bilinear/8183055053dfa4819dae8d5afda4455cae9e2da1"
+_UCI = "connormayer/uci_phonotactic_calculator/0ed98db4c2431490a5570282fbb170640edc63a5"
 _DAI = "hutengdai/exception-filtering-phonotactic-learner/966fa13e67b0215f5a13c033a7adf989213b0f2e"
 
 _CMU = "The CMU Pronouncing Dictionary, Carnegie Mellon University."
@@ -387,5 +391,124 @@ PUBLISHED = {
             )
         ],
         derived.head_zimmer,
+    ),
+    "uci-english": Published(
+        "words",
+        "The UCI Phonotactic Calculator's English words, in ARPAbet",
+        f"{_CMU} Selected by Mayer, Kondur & Sundara.",
+        [
+            Original(
+                _UCI,
+                "data/english.csv",
+                "81cd44cb7a4649917a077a7fcbe0b22dde23b73470600bb50ba0879dc3b113bf",
+            )
+        ],
+    ),
+    "polish-features": Published(
+        "features",
+        "For polish-onsets",
+        f"Jarosz (2017), from {_DAI_2025}",
+        [
+            Original(
+                _DAI,
+                "data/polish/PolishFeatures.txt",
+                "055389b58085c69cb6f8f00538e9b8c8cd75c251a19c0fb16c2c7bd604b94068",
+            )
+        ],
+    ),
+    "turkish-mayer": Published(
+        "words",
+        "Turkish words in IPA",
+        "TELL (Inkelas et al. 2000), by way of Connor Mayer.",
+        [
+            Original(
+                _METRICS,
+                "turkish/turkish_training_data.csv",
+                "8ca8d46fcef0826ec65d0e72ffcea2f9819df75a9839e98a09044e4a5deab5cc",
+            )
+        ],
+    ),
+    "uci-english-features": Published(
+        "features",
+        "For uci-english",
+        "A table of ARPAbet in the usual features.",
+        [
+            Original(
+                "",
+                "arpabet_features.tsv",
+                "e71750d93ea46fbc7a35e61e073883413c9d76c15a2f8d52d9a13f026e70346b",
+            )
+        ],
+    ),
+    "scholes1966-hw": Published(
+        "ratings",
+        "The 62 onsets that Hayes & Wilson (2008) test on",
+        f"Scholes (1966), Phonotactic Grammaticality, from {_HW}",
+        [
+            Original(
+                "",
+                "scholes1966_onsets.tsv",
+                "481cf5fb5d3cda9e22a050fa79ae1fa5a387e060d931b85e750d9b6ef5ef5efd",
+            )
+        ],
+    ),
+    "polish-onsets": Published(
+        "words",
+        "Polish onsets, with counts",
+        "Jarosz & Rysling (2017).",
+        [
+            Original(
+                "", "onsets.tsv", "d6314530c0da040f29abe2df5833cb95e5c587f7a154b81025b9f6f2247fc097"
+            )
+        ],
+    ),
+    "jarosz-rysling2017": Published(
+        "ratings",
+        "Each participant's ratings of 53 Polish onsets",
+        "Jarosz & Rysling (2017).",
+        [
+            Original(
+                "",
+                "jarosz_rysling2017.tsv",
+                "c0740098ae725d46b1f8ecb84a356e0ed461ee55bc4948912a85347d4ee10444",
+            )
+        ],
+    ),
+    "hayes-white2013": Published(
+        "ratings",
+        "Each participant's ratings of 80 English nonce words",
+        "Hayes & White (2013), Linguistic Inquiry 44.",
+        [
+            Original(
+                "",
+                "hayes_white2013.tsv",
+                "5bb102abbf0951651d71cff5908021371aba01e552dc0975176eecde826fa2b3",
+            )
+        ],
+    ),
+    "albright-hayes2003": Published(
+        "ratings",
+        "86 English nonce words in ARPAbet, without stress",
+        "Albright & Hayes (2003), as tabulated by Gorman (2013).",
+        [
+            Original(
+                "",
+                "albright_hayes2003.tsv",
+                "b0467b7fc9453b26b161c4e9052e68c399aeca7329647f873ed3e7c754056875",
+            )
+        ],
+        derived.unstressed,
+    ),
+    "turkish-mayer-ratings": Published(
+        "ratings",
+        "Each participant's ratings of 576 Turkish nonce words",
+        "Connor Mayer's Turkish nonce-word study.",
+        [
+            Original(
+                "",
+                "mayer_ratings.tsv",
+                "12475ca184772bcd6d85f4251f5e04c3a8c6c2d440cbdcd5c377555e0786aeb5",
+            )
+        ],
     ),
 }

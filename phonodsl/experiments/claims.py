@@ -41,6 +41,10 @@ class Claim:
     at_least: float | None
     within: float | None
 
+    @property
+    def is_published(self) -> bool:
+        return self.value is not None or self.at_least is not None
+
     def holds(self, ours: float) -> bool | None:
         if math.isnan(ours):
             return None
@@ -65,8 +69,10 @@ def read_claims(file: TomlTable) -> list[Claim]:
     claims = []
     for number, given in enumerate(file.several("published", dict), 1):
         block = file.within(f"published {number}", given)
-        common = {key: value for key, value in given.items() if key != "figures"}
-        for own in block.several("figures", dict) or [{}]:
+        common = {key: value for key, value in given.items() if key not in ("figures", "models")}
+        figures = block.several("figures", dict)
+        figures += [{"figure": name, "model": name} for name in block.several("models", str)]
+        for own in figures or [{}]:
             keys = TomlTable(common | own, block.place)
             source, note = (keys.one(name, str, default="") for name in ("source", "note"))
             statistics = keys.several("statistic", str) or keys.needed("statistic", str)

@@ -95,11 +95,9 @@ class Inputs:
 
 
 def declared(keys: TomlTable, features: Grammar | None, text: str) -> Grammar:
-    """The features, with further declarations such as a tier."""
-    if features is None:
-        raise keys.fault("declare adds to the features, so it needs features.")
+    """The features, if there are any, with further declarations such as a tier."""
     with keys.within("declare", {}).blamed():
-        return _portable(Grammar(extended(features.spec, text)))
+        return _portable(Grammar(extended(features.spec, text) if features else parse(text)))
 
 
 def digest(data: bytes) -> str:

@@ -100,6 +100,8 @@ class Results:
         """For a reader: each source's title, its figures as text, and its notes."""
         table, blocks = self.published, []
         rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+        if not any(claim.is_published for claim in self.experiment.claims):
+            return [_side_by_side(self.experiment.title, rows)] if rows else []
         for (source,), own in cells(rows, ["source"]).items():
             names = ("figure", "published", "ours", "range", "reproduced")
             notes = list(dict.fromkeys(row["note"] for row in own if row["note"]))
@@ -134,6 +136,16 @@ def cells(rows: Iterable[Row], names: Sequence[str]) -> dict[Cell, list[Row]]:
     for row in rows:
         found.setdefault(tuple(row[name] for name in names), []).append(row)
     return found
+
+
+def _side_by_side(title: str, rows: Sequence[Row]) -> tuple[str, Table, list[str]]:
+    """With nothing to meet, the figures make one table, with a column for each source."""
+    figures = list(dict.fromkeys(row["figure"] for row in rows))
+    table: Table = {"figure": figures}
+    for (source,), own in cells(rows, ["source"]).items():
+        ours = {row["figure"]: row["ours"] for row in own}
+        table[source] = [ours.get(figure) for figure in figures]
+    return title, table, list(dict.fromkeys(row["note"] for row in rows if row["note"]))
 
 
 def _names(run: Run) -> Row:

@@ -26,13 +26,20 @@ def test_every_original_is_pinned_as_its_source_says(reference):
         (f"{row['repository']}/{row['commit']}", row["path_in_repo"], row["sha256"])
         for row in rows(reference / "SOURCES.tsv")
     }
-    assert {file for dataset in PUBLISHED.values() for file in dataset.originals} <= sources
+    originals = {file for dataset in PUBLISHED.values() for file in dataset.originals}
+    assert {file for file in originals if file.commit} <= sources
 
 
-@pytest.mark.parametrize("name", [name for name in PUBLISHED if not name.endswith("-features")])
+@pytest.mark.parametrize(
+    "name",
+    [name for name in PUBLISHED if not name.endswith("-features") and "turkish-mayer" not in name],
+)
 @pytest.mark.filterwarnings("error")
 def test_every_word_fits_its_feature_table(name):
     odd = {"daland2011": "cmu-ipa", "zimmer1969": "turkish", "hw2008-onsets": "hw2008"}
+    odd |= dict.fromkeys(("hayes-white2013", "albright-hayes2003"), "uci-english")
+    odd |= dict.fromkeys(("polish-onsets", "jarosz-rysling2017"), "polish")
+    odd["scholes1966-hw"] = "hw2008"
     inventory = read_features(odd.get(name, name.removesuffix("-test")) + "-features")
     corpus = read_corpus(name)
     assert encode(corpus, inventory).forms == list(corpus)

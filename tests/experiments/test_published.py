@@ -93,7 +93,7 @@ def shrunk(paper):
 
 
 @pytest.mark.filterwarnings("ignore::phonodsl.PhonodslWarning")
-@pytest.mark.parametrize("paper", papers())
+@pytest.mark.parametrize("paper", [name for name in papers() if name != "judgments"])
 def test_every_shipped_figure_and_plot_finds_its_rows(paper, request, tmp_path, monkeypatch):
     pytest.importorskip("torch")
     monkeypatch.chdir(tmp_path)
@@ -121,3 +121,20 @@ def test_every_shipped_figure_and_plot_finds_its_rows(paper, request, tmp_path, 
         assert {name.removeprefix("-") for name in claim.statistics} <= set(results.statistics)
     if paper == "sarver2020":
         assert round(results.published["ours"][0], 3) == results.published["published"][0] == 0.803
+
+
+@pytest.mark.filterwarnings("ignore::phonodsl.PhonodslWarning")
+def test_judgments_gives_the_bigram_its_known_figures(reference, tmp_path, monkeypatch):
+    monkeypatch.setenv("PHONODSL_DATA", str(reference))
+    monkeypatch.setenv("PHONODSL_CACHE", str(tmp_path / "cache"))
+    design = read_toml(paper_file("judgments"))
+    design["models"] = {"bigram": design["models"]["bigram"]}
+    design["frequencies"] = "counts"
+    for block in design["published"]:
+        assert set(block["models"]) == set(read_toml(paper_file("judgments"))["models"])
+        block["models"] = ["bigram"]
+    results = conduct(design, Running(jobs=1, output=tmp_path / "results"))
+    known = [0.815, 0.831, 0.402, 0.578, 0.648, 0.721, 0.666]
+    assert results.published["ours"] == pytest.approx(known, abs=0.001)
+    ((title, table, _),) = results.published_blocks()
+    assert title.startswith("Development figures") and list(table)[-1] == "Mean"

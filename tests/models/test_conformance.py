@@ -34,6 +34,7 @@ CONSTRAINTS = "*#[+syllabic]\n*[-syllabic][-sonorant]\n*[+syllabic][+syllabic]\n
 
 # Each case: its kind, its estimator, the settings that make it, and a grid to search.
 CASES = {
+    "blend": ("blend", "Blend", {}, {"frequency": ["types", "log"]}),
     "gross": ("gross", "Gross", {}, {"unit": ["form", "onset-rime"]}),
     "ngram": ("ngram", "NGram", {}, {"order": np.arange(1, 3)}),
     "positional": ("positional", "Positional", {}, {"order": [1, 2]}),

@@ -12,13 +12,12 @@ from safetensors.numpy import load_file, save
 import phonodsl
 from phonodsl import PhonodslError
 from phonodsl.files import is_model
-from phonodsl.models.kinds import KINDS
 from phonodsl.models.loading import trained_model
 
 FORMAT_1 = Path(__file__).parent / "format1"
 
 
-@pytest.fixture(params=KINDS)
+@pytest.fixture(params=sorted(file.stem for file in FORMAT_1.glob("*.model")))
 def path(request, quick):
     quick(request.param)
     return FORMAT_1 / f"{request.param}.model"

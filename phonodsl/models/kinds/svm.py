@@ -20,7 +20,7 @@ lazy from threadpoolctl import threadpool_limits
 from phonodsl.errors import LimitError
 from phonodsl.models.backends.backend import Arrays, Backend, feature_vectors
 from phonodsl.models.backends.examples import Examples, examples, on_its_examples, windows
-from phonodsl.models.backends.runs import owners, sums
+from phonodsl.models.backends.runs import on_every_axis, owners, sums
 from phonodsl.models.backends.settings import (
     TINY,
     ClassifierSettings,
@@ -82,7 +82,7 @@ class LinearSVM(Backend[SVMSettings]):
             squares = reduce(np.kron, [(values**2).sum(axis=0)] * settings.window)
             operator = aslinearoperator(counts) @ spread
             found, bias = _fit(operator, data, settings.cost, (1 + squares) ** -0.25)
-            weights = _on_every_axis(values, found, settings.window)
+            weights = on_every_axis([values] * settings.window, found)
         return {"weights": weights, "bias": np.array([bias])}
 
     def check(self) -> None:
@@ -164,16 +164,9 @@ def _feature_operator(values: Floats, window: int, seen: Ints) -> Any:
     """The linear map from weights of feature n-grams to weights of the `seen` segment n-grams."""
 
     def forwards(weights: Floats) -> Floats:
-        return _on_every_axis(values, weights, window)[seen]
+        return on_every_axis([values] * window, weights)[seen]
 
     def backwards(pulls: Floats) -> Floats:
-        return _on_every_axis(values.T, sums(seen, pulls, len(values) ** window), window)
+        return on_every_axis([values.T] * window, sums(seen, pulls, len(values) ** window))
 
     return LinearOperator((len(seen), values.shape[1] ** window), forwards, backwards, dtype=float)
-
-
-def _on_every_axis(matrix: Floats, flat: Floats, axes: int) -> Floats:
-    """(matrix ⊗ … ⊗ matrix) · flat, without forming the Kronecker product."""
-    for _ in range(axes):
-        flat = (matrix @ flat.reshape(matrix.shape[1], -1)).T.ravel()
-    return flat
