@@ -41,7 +41,7 @@ NGRAM = 'models = "ngram"\n'
         (NGRAM + 'heldout = { file = "ratings.csv", groups = "x" }', "Its groups are: attested"),
         (NGRAM + 'heldout = { column = "form" }', "the key file is missing"),
         (NGRAM + 'heldout = "-"', "there is no file"),
-        (NGRAM + 'declare = "tier V = {a}"', "needs features"),
+        (NGRAM + 'declare = "tier V = {a}"', "declares no segments"),
         (NGRAM + "parts.first.fold = 2", "part first: there is no key 'fold'"),
         (NGRAM + "parts.first.corpora = []", "needs words to learn from"),
         (NGRAM + "parts.first.ratings = []", "nothing to test against"),
