@@ -24,6 +24,7 @@ lazy from phonodsl.api.generalisations import core, review
 lazy from phonodsl.api.importing import import_grammar
 lazy from phonodsl.api.library import grammars
 lazy from phonodsl.api.sampling import sample
+lazy from phonodsl.api.sheet import score
 lazy from phonodsl.editors.magic import load_ipython_extension
 lazy from phonodsl.errors import Cancelled, LimitError, PhonodslError, PhonodslWarning
 lazy from phonodsl.experiments.running import replicate, run
@@ -35,6 +36,7 @@ lazy from phonodsl.models.training import train
 lazy from phonodsl.phonology.corpus import Corpus, Ratings
 lazy from phonodsl.reporter import report_to
 lazy from phonodsl.reporting.comparison import Comparison, compare, evaluate
+lazy from phonodsl.reporting.rating_fit import fit_ratings
 lazy from phonodsl.tableaux.comparing import compare_tableaux
 lazy from phonodsl.tableaux.reading import read_tableaux
 lazy from phonodsl.tables.corpora import read_corpus
@@ -68,6 +70,7 @@ __all__ = [
     "diff",
     "evaluate",
     "extract",
+    "fit_ratings",
     "grammars",
     "import_grammar",
     "init",
@@ -83,5 +86,6 @@ __all__ = [
     "review",
     "run",
     "sample",
+    "score",
     "train",
 ]

@@ -142,6 +142,13 @@ def write_file(path: Source, content: str | bytes, *, editable: bool = False) ->
             _replace(Path(os.path.realpath(target)), data)
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise PhonodslError(f"Cannot make the folder {folder}: {_reason(error)}.") from None
+
+
 def check_writable(path: Source) -> None:
     """Refuse a file that plainly can't be written."""
     check_allowed(path, writing=True)

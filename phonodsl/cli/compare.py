@@ -7,7 +7,7 @@ import click
 
 from phonodsl.cli import options
 from phonodsl.cli.options import Command
-from phonodsl.evaluation.settings import CompareSettings
+from phonodsl.evaluation.settings import TABLES, CompareSettings
 lazy from phonodsl.cli.output import (
     READABLE,
     chosen_format,
@@ -16,11 +16,10 @@ lazy from phonodsl.cli.output import (
     terminal_width,
 )
 lazy from phonodsl.evaluation.results import filled
+lazy from phonodsl.render.blocks import text_of
 lazy from phonodsl.reporting.comparison import Comparison
 lazy from phonodsl.tables.corpora import read_corpus
 lazy from phonodsl.tables.ratings import read_ratings
-
-_TABLES = ["statistics", "differences", "items", "worst", "constraints", "confusion"]
 
 _PAGE_WIDTH = 92
 _OPTIONS = (
@@ -28,7 +27,7 @@ _OPTIONS = (
     click.option("--heldout", metavar="CORPUS", help="Real words that the models have not seen."),
     click.option("--train", metavar="CORPUS", help="Train kinds, and fit unweighted grammars."),
     click.option(
-        "--show", type=click.Choice(_TABLES), default="statistics", help="The table to print."
+        "--show", type=click.Choice(TABLES), default="statistics", help="The table to print."
     ),
     options.table_output,
     click.option("--report", metavar="OUT.html", help="Also write a self-contained report."),
@@ -39,6 +38,17 @@ _OPTIONS = (
         default="pdf",
         show_default=True,
         help="The format of --figures.",
+    ),
+    click.option(
+        "--bundle",
+        metavar="FOLDER",
+        help="Also write a supplement: grammars, report, checksums, and a file for run to check.",
+    ),
+    click.option("--with-data", is_flag=True, help="Put copies of the data in the bundle."),
+    click.option(
+        "--allow-outside",
+        is_flag=True,
+        help="Let the bundle copy from files that a grammar names outside its own folder.",
     ),
     click.option(
         "--features",
@@ -84,6 +94,9 @@ def print_comparison(
     report: str | None,
     figures: str | None,
     figure_format: str,
+    bundle: str | None,
+    with_data: bool,
+    allow_outside: bool,
     rating: str | None,
     column: str | None,
     sheet: str | None,
@@ -92,6 +105,8 @@ def print_comparison(
 ) -> None:
     if not (ratings or heldout or train):
         raise click.UsageError("There is nothing to test against: give --ratings or --heldout.")
+    if with_data and not bundle:
+        raise click.UsageError("--with-data goes with --bundle.")
     layout = {"column": column, "sheet": sheet}
     comparison = Comparison(
         models,
@@ -110,6 +125,9 @@ def print_comparison(
         else:
             table = comparison.table(show)
             print_table((filled(table) or table) if readable else table, table_format, output)
+            if show == "statistics":
+                for line in comparison.summary().verdict:
+                    click.echo(text_of(line), err=True)
     if report:
         comparison.report(report, constraints=show == "constraints")
         if report != "-":
@@ -117,3 +135,12 @@ def print_comparison(
     if figures:
         paths = comparison.save_figures(figures, figure_format)
         click.echo(f"Wrote {', '.join(path.name for path in paths)} in {figures}.", err=True)
+    if bundle:
+        comparison.bundle(
+            bundle,
+            with_data=with_data,
+            allow_outside=allow_outside,
+            rating=rating if ratings else None,
+            **layout,
+        )
+        click.echo(f"Wrote the bundle in {bundle}.", err=True)

@@ -1,5 +1,6 @@
 """`phonodsl run`, and the options that `replicate` shares with it."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,6 +8,7 @@ import click
 from phonodsl.cli import options
 from phonodsl.cli.options import Command
 lazy from phonodsl.cli import output
+lazy from phonodsl.experiments.bundles import bundle_file, verify
 lazy from phonodsl.experiments.claims import VERDICT_NOTE
 lazy from phonodsl.experiments.results import SUMMARY_NOTE, Results
 lazy from phonodsl.experiments.running import Running, conduct
@@ -53,13 +55,30 @@ def command(experiment: str, table_format: str | None, **arguments: Any) -> None
 
     Each model of the experiment is trained on each corpus, under each frequency scheme, seed and
     fold. If it is interrupted, the same command takes up where it stopped.
+
+    Given the experiment of a bundle from compare, it says whether each figure still comes out,
+    and exits with 1 if any does not.
     """
+    if bundle := bundle_file(experiment):
+        _check_bundle(bundle, table_format, Running(**arguments))
+        return
     results = conducted(experiment, arguments)
     summaries: list[tuple[str, Table, list[str]]] = [
         (part, table, []) for part, table in results.summaries().items()
     ]
     blocks = [*summaries, *results.published_blocks()]
     print_results(results, results.table(), blocks, [SUMMARY_NOTE], table_format)
+
+
+def _check_bundle(path: Path, table_format: str | None, running: Running) -> None:
+    found = verify(path, running.output, running.figure_format)
+    if (table_format := output.chosen_format(table_format)) in output.READABLE:
+        output.print_page(found.page(), table_format)
+    else:
+        output.print_table(found.table, table_format)
+        click.echo(text_of(found.verdict), err=True)
+    if found.failed:
+        raise SystemExit(1)
 
 
 def conducted(experiment: Source, arguments: dict[str, Any]) -> Results:

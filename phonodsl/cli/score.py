@@ -6,12 +6,13 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
+lazy from phonodsl.api.sheet import sheet as side_by_side
 lazy from phonodsl.cli.output import print_table
 lazy from phonodsl.cli.words import words_given
 
 
 @click.command("score")
-@click.argument("model")
+@click.argument("models", nargs=-1, required=True, metavar="MODEL...")
 @click.argument("words")
 @click.option("--violations", is_flag=True, help="Add a column of counts for each constraint.")
 @options.reading
@@ -27,7 +28,7 @@ lazy from phonodsl.cli.words import words_given
 @options.word_file
 @options.table_output
 def command(
-    model: str,
+    models: tuple[str, ...],
     words: str,
     column: str | None,
     sheet: str | None,
@@ -39,7 +40,14 @@ def command(
 
     MODEL is a grammar or a trained model. The rows keep the order and other columns of WORDS,
     which can also be one word, as in talossa or "b n ɪ k".
+
+    Several models get one column each, of their wellformedness, headed by the model's name.
     """
-    loaded = phonodsl.load(model)
-    corpus = words_given([words], column, sheet)
-    print_table(loaded.score_table(corpus, **scoring), table_format, output)
+    if len(models) == 1:
+        loaded = phonodsl.load(models[0])
+        table = loaded.score_table(words_given([words], column, sheet), **scoring)
+    elif scoring.pop("violations") | (scoring.pop("threshold") is not None):
+        raise click.UsageError("--violations and --threshold are for one model at a time.")
+    else:
+        table = side_by_side(models, words_given([words], column, sheet), **scoring)
+    print_table(table, table_format, output)

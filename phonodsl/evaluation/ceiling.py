@@ -4,20 +4,11 @@ import math
 
 import numpy as np
 
+from phonodsl.evaluation.measures import correlation
+from phonodsl.evaluation.responses import Responses
 from phonodsl.phonology.arrays import Floats
-from phonodsl.phonology.corpus import Ratings
 
-_ROUNDING = 0.005
-
-
-def sampling_variances(ratings: Ratings) -> Floats:
-    """The variance of each item's mean rating, or NaN where the file gives no way to know it."""
-    values, n = ratings.values, ratings.n
-    if n is not None and _are_proportions(values, n):
-        return values * (1 - values) / np.where(n > 1, n - 1, np.nan)
-    return np.array(
-        [each.var(ddof=1) / len(each) if len(each) > 1 else np.nan for each in ratings.responses]
-    )
+SPLITS = 200
 
 
 def ceiling(values: Floats, variances: Floats) -> float:
@@ -34,7 +25,24 @@ def ceiling(values: Floats, variances: Floats) -> float:
     return math.sqrt(max(0, 1 - float(known.mean() / values.var(ddof=1))))
 
 
-def _are_proportions(values: Floats, n: Floats) -> bool:
-    """Whether each rating is some number of yeses out of n, to two decimals."""
-    whole = np.abs(values - np.round(values * n) / n) <= _ROUNDING + 1e-9
-    return bool((whole & (values >= 0) & (values <= 1)).all())
+def split_half_ceiling(responses: Responses, seed: int) -> float:
+    """√reliability, from how well one half of the participants agrees with the other.
+
+    The mean r over random halves is stepped up to the whole by 2r / (1 + r) (Spearman 1910,
+    Brown 1910). Most items must be rated in both halves.
+    """
+    if responses.participants is None or responses.people < 2:
+        return math.nan
+    random, present = np.random.default_rng(seed), np.unique(responses.participants)
+    agreements = []
+    for _ in range(SPLITS):
+        half = np.zeros(len(responses.names))
+        half[random.permutation(present)[: len(present) // 2]] = 1
+        first, second = responses.means_of(half), responses.means_of(1 - half)
+        both = ~np.isnan(first + second)
+        if both.mean() > 0.5 and not math.isnan(r := correlation(first[both], second[both])):
+            agreements.append(r)
+    if 2 * len(agreements) <= SPLITS:
+        return math.nan
+    r = max(0.0, float(np.mean(agreements)))
+    return math.sqrt(2 * r / (1 + r))

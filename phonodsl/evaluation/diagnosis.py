@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from phonodsl.errors import PhonodslError
+from phonodsl.evaluation.increments import increments
 from phonodsl.evaluation.items import Items, positions
 from phonodsl.evaluation.likelihood import mean_logprob
-from phonodsl.evaluation.measures import Resampled, Variable, auc, pearson, spearman
+from phonodsl.evaluation.measures import Resampled, Variable, auc, finite, pearson, spearman
+from phonodsl.evaluation.participants import participant_fits
 from phonodsl.evaluation.results import Result, table_of
 from phonodsl.evaluation.study import Entry, Study
 from phonodsl.models.grammar import Grammar
@@ -70,6 +72,21 @@ def confusion(study: Study) -> Table:
     return table_of(("model", "group", "label", "accepted", "rejected"), rows)
 
 
+def participants(study: Study) -> Table:
+    items = _items(study)
+    if not (items.rated and items.responses.people):
+        raise PhonodslError(
+            "This table needs ratings with a column 'participant' or 'subject'. Name another "
+            f"with {option('participant')}."
+        )
+    return participant_fits(items, {name: each.scores for name, each in study.predictions.items()})
+
+
+def model_increments(study: Study) -> Table:
+    scores = {name: each.scores for name, each in study.predictions.items()}
+    return increments(_items(study), scores, study.options.draws, study.options.seed)
+
+
 def worst(study: Study) -> Table:
     """Each model's items that lie furthest from its line of best fit, with what they violate."""
     items = _items(study)
@@ -92,9 +109,7 @@ def fitted_ratings(scores: Floats, ratings: Floats) -> Floats:
     known = ~np.isnan(ratings)
     if not known.any():
         return ratings
-    finite = scores[np.isfinite(scores)]
-    x = np.clip(scores, finite.min(), finite.max()) if len(finite) else np.zeros(len(scores))
-    x = Variable(x).scaled
+    x = Variable(finite(scores)).scaled
     x = x - x[known].mean()
     slope = (x * ratings)[known].sum() / (x[known] ** 2).sum() if np.ptp(x[known]) else 0
     return ratings[known].mean() + slope * x
@@ -128,14 +143,19 @@ def constraint_losses(study: Study) -> Table:
 def _without(grammar: Grammar, at: int, train: Words | None, normalised: bool) -> Grammar:
     """The grammar less one constraint. Only its meaning changes, not its text."""
     others = grammar.constraints[:at] + grammar.constraints[at + 1 :]
-    if train is not None and others:
+    terms = grammar.spec.baseline
+    if train is not None and (others or terms):
         fitted = grammar.provenance
         start = np.nan_to_num(np.delete(grammar.weight_vector, at), posinf=0)
         settings = float(fitted.get("sigma2", 1)), fitted.get("normalizer", "length")
-        weights = fit_weights(grammar.inventory, others, train, *settings, start).weights.tolist()
+        baseline = "segments" if terms else "uniform"
+        fit = fit_weights(grammar.inventory, others, train, *settings, start, baseline=baseline)
+        if fit.terms is not None:
+            terms = dict(zip(grammar.inventory.segments, fit.terms.tolist(), strict=True))
+        weights = fit.weights.tolist()
         others = tuple(replace(each, weight=w) for each, w in zip(others, weights, strict=True))
-    lengths = grammar.spec.lengths if normalised else {}
-    return Grammar(replace(grammar.spec, constraints=others, lengths=lengths))
+    lengths = grammar.spec.lengths if normalised and not grammar.spec.estimated else {}
+    return Grammar(replace(grammar.spec, constraints=others, lengths=lengths, baseline=terms))
 
 
 def _figures(study: Study, entry: Entry, grammar: Grammar, train: Words | None) -> dict[str, float]:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from phonodsl.errors import LimitError, PhonodslError
-from phonodsl.evaluation.ceiling import sampling_variances
+from phonodsl.errors import LimitError
 from phonodsl.evaluation.labels import labels_of
-from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.evaluation.responses import Responses, column_of, in_order
+from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.corpus import Ratings
 from phonodsl.reporter import option, warn
 
@@ -17,20 +18,31 @@ ALL = "all"
 MAX_GROUPS = 200
 
 
+class Subset(NamedTuple):
+    """Some of the responses, with the positions of the items that they are about."""
+
+    rows: Ints
+    responses: Responses
+
+
 @dataclass(frozen=True, eq=False)
 class Items:
-    """For each item its mean rating, that mean's variance and its label, each NaN if it has none.
+    """Each item's form, its label (NaN if it has none), its group, and the responses to them all.
 
-    `groups` is the ratings' own column, and `sections` the one that divides the table's rows.
-    An item with an empty cell there is in `all` only.
+    `sections` has a cell for each response, from the column that divides the table's rows. A
+    response with an empty cell there is in `all` only.
     """
 
     forms: Sequence[str]
-    ratings: Floats
-    variances: Floats
     labels: Floats
     groups: Sequence[str]
+    responses: Responses
     sections: Sequence[str]
+
+    @property
+    def ratings(self) -> Floats:
+        """Each item's mean rating, or NaN."""
+        return self.responses.means
 
     @property
     def rated(self) -> bool:
@@ -41,21 +53,21 @@ class Items:
         return not np.isnan(self.labels).all()
 
     @cached_property
-    def subsets(self) -> dict[str, Ints]:
-        """The positions of all the items, then those of each section."""
-        subsets: dict[str, Ints] = {ALL: np.arange(len(self.forms))}
-        for name, rows in positions(self.sections).items():
+    def subsets(self) -> dict[str, Subset]:
+        """Everything, then each section. An item's mean in a section is of that section's rows."""
+        subsets = {ALL: Subset(np.arange(len(self.forms)), self.responses)}
+        for name, kept in positions(self.sections).items():
             if name:
-                subsets[f"{ALL} (group)" if name == ALL else name] = rows
+                title = f"{ALL} (group)" if name == ALL else name
+                subsets[title] = Subset(*self.responses.where(kept))
         return subsets
 
-    def take(self, rows: Ints) -> Items:
-        forms, groups, sections = (
-            [cells[row] for row in rows.tolist()]
-            for cells in (self.forms, self.groups, self.sections)
-        )
-        ratings, variances, labels = self.ratings[rows], self.variances[rows], self.labels[rows]
-        return Items(forms, ratings, variances, labels, groups, sections)
+    def where(self, kept: Bools) -> tuple[Ints, Items]:
+        """With only some of the responses: the positions of the items left, and those items."""
+        rows, responses = self.responses.where(kept)
+        forms, groups = ([cells[row] for row in rows] for cells in (self.forms, self.groups))
+        sections = [self.sections[at] for at in np.flatnonzero(kept).tolist()]
+        return rows, Items(forms, self.labels[rows], groups, responses, sections)
 
     def groups_labelled(self, label: int) -> list[str]:
         """The groups whose items all have this label."""
@@ -67,25 +79,25 @@ class Items:
 
 
 def items_of(
-    ratings: Ratings, good: str | Sequence[str], bad: str | Sequence[str], by: str | None
+    ratings: Ratings,
+    good: str | Sequence[str],
+    bad: str | Sequence[str],
+    by: str | None,
+    participant: str | None = None,
 ) -> Items:
-    source, columns = ratings.items.source, ratings.items.columns
-    sections = groups = ratings.groups or [""] * len(ratings.values)
-    if by is not None:
-        matches = [name for name in columns if name.casefold() == by.casefold()]
-        if not matches:
-            others = f"Its other columns are: {', '.join(columns)}." if columns else ""
-            raise PhonodslError(f"{source} has no column {by!r} to group by. {others}".strip())
-        sections = columns[matches[0]]
+    responses = Responses.of(ratings, participant)
+    source, groups = ratings.items.source, ratings.groups or [""] * len(ratings.values)
+    if by is None or (ratings.groups and by.casefold() == "group"):
+        sections = [groups[item] for item in responses.items.tolist()]
+    else:
+        sections = column_of(ratings, by)
     if (count := max(len(set(sections)), len(set(groups)))) > MAX_GROUPS:
         raise LimitError(
-            f"{source} has {count:,} groups, more than the limit of {MAX_GROUPS}. Merge some, or "
+            f"{source} has {count:,} groups, more than the limit of {MAX_GROUPS:,}. Merge some, or "
             "rename the column if it does not hold groups."
         )
     sides = ([side] if isinstance(side, str) else side for side in (good, bad))
-    labels = labels_of(ratings, *sides)
-    variances = sampling_variances(ratings)
-    items = Items(ratings.items.forms, ratings.values, variances, labels, groups, sections)
+    items = Items(ratings.items.forms, labels_of(ratings, *sides), groups, responses, sections)
     if not items.rated and not items.labelled:
         warn(
             f"{source} has no ratings, and its groups' names don't say which are well formed. "
@@ -103,6 +115,4 @@ def positions(cells: Sequence[str]) -> dict[str, Ints]:
     found: dict[str, list[int]] = {}
     for row, cell in enumerate(cells):
         found.setdefault(cell, []).append(row)
-    numbered = all(name.isdecimal() for name in found)
-    names = sorted(found, key=lambda name: (len(name), name)) if numbered else found
-    return {name: np.array(found[name]) for name in names}
+    return {name: np.array(found[name]) for name in in_order(list(found))}

@@ -14,6 +14,7 @@ import numpy as np
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 
 _PAIRED_DIRECTLY = 256
+_ROUNDING = 1e-14
 
 
 class Variable:
@@ -105,6 +106,19 @@ def correlation(x: Floats, y: Floats) -> float:
     """Pearson's r of the items as they are."""
     once = np.ones((len(x), 1))
     return pearson(Resampled(Variable(x), once), Resampled(Variable(y), once)).item()
+
+
+def with_ties_restored(scores: Floats) -> Floats:
+    """Scores that differ only by rounding, as 0.1 + 0.2 does from 0.3, must not differ in rank."""
+    levels, level_of = np.unique(scores, return_inverse=True)
+    distinct = np.append(True, ~np.isclose(levels[1:], levels[:-1], rtol=_ROUNDING, atol=0))
+    return levels[distinct][distinct.cumsum() - 1][level_of]
+
+
+def finite(scores: Floats) -> Floats:
+    """For a regression, in which infinity counts as the furthest score."""
+    others = scores[np.isfinite(scores)]
+    return np.clip(scores, others.min(), others.max()) if len(others) else np.zeros(len(scores))
 
 
 def _inversions(values: Ints, counts: Floats) -> Floats:

@@ -17,7 +17,7 @@ def may_model_onsets(model: Model, train: Corpus | None) -> bool:
         step = len(train) // _SAMPLE + 1
         sample = Corpus(train.forms[::step], train.counts[::step], train.lines[::step])
         return share_with_vowels(sample, model.inventory) < 0.1
-    if forms := model.provenance.get("forms"):
+    if (forms := model.provenance.get("forms")) and vowels_of(model.inventory):
         return bool(forms == CLUSTERS)
     return not vowels_of(model.inventory) or (model.longest or 0) <= LONGEST_ONSET
 

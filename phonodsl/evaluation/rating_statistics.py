@@ -8,9 +8,10 @@ import numpy as np
 
 from phonodsl.evaluation import measures
 from phonodsl.evaluation.bootstrap import default_draws, estimates
-from phonodsl.evaluation.ceiling import ceiling
-from phonodsl.evaluation.items import ALL, Items
+from phonodsl.evaluation.ceiling import ceiling, split_half_ceiling
+from phonodsl.evaluation.items import ALL, Items, Subset
 from phonodsl.evaluation.measures import Resampled, Variable, correlation
+from phonodsl.evaluation.participants import crossed_estimates
 from phonodsl.evaluation.results import CORRELATIONS, SEPARATIONS, Result
 from phonodsl.evaluation.study import Prediction
 from phonodsl.evaluation.temperature import (
@@ -44,11 +45,12 @@ def rating_statistics(
     draws = default_draws(len(items.forms)) if draws is None else draws
     found: dict[str, list[Result]] = {name: [] for name in predictions}
     with progress("Resampling", len(items.subsets)) as advance:
-        for done, (group, rows) in enumerate(items.subsets.items()):
+        for done, (group, subset) in enumerate(items.subsets.items()):
             advance(done, group)
+            rows = subset.rows
             results = {name: Result(name, group, len(rows)) for name in predictions}
             if items.rated:
-                _correlate(results, items, predictions, tunings, rows, draws, seed)
+                _correlate(results, predictions, tunings, subset, draws, seed)
             if items.labelled:
                 _separate(results, items, predictions, rows, draws, seed)
             for name, result in results.items():
@@ -83,24 +85,23 @@ def _tuning(items: Items, prediction: Prediction, seed: int) -> _Tuning | None:
 
 def _correlate(
     results: Mapping[str, Result],
-    items: Items,
     predictions: Mapping[str, Prediction],
     tunings: Mapping[str, _Tuning | None],
-    rows: Ints,
+    subset: Subset,
     draws: int,
     seed: int,
 ) -> None:
-    ratings = items.ratings[rows]
+    rows, responses = subset
+    ratings = responses.means
     if len(rows) < _FEWEST_ITEMS or np.ptp(ratings) == 0:
         few, same = f"there are fewer than {_FEWEST_ITEMS} items", "the ratings are constant"
         for result in results.values():
             result.explain(few if len(rows) < _FEWEST_ITEMS else same, *CORRELATIONS)
         return
-    rated = Variable(ratings)
     scores = {name: Variable(each.scores[rows]) for name, each in predictions.items()}
     tuned = {name: Variable(each.tuned[rows]) for name, each in tunings.items() if each}
 
-    def measure(counts: Floats) -> dict[tuple[str, str], Floats]:
+    def measure(rated: Variable, counts: Floats) -> dict[tuple[str, str], Floats]:
         y, found = Resampled(rated, counts), {}
         for name, variable in scores.items():
             x = Resampled(variable, counts)
@@ -110,10 +111,15 @@ def _correlate(
             found[name, "pearson_tuned"] = measures.pearson(Resampled(variable, counts), y)
         return found
 
-    for (name, statistic), estimate in estimates(measure, len(rows), draws, seed).items():
+    for (name, statistic), estimate in crossed_estimates(measure, responses, draws, seed).items():
         results[name].record(statistic, estimate)
+    of_the_ratings = {
+        "participants": responses.people or math.nan,
+        "ceiling": ceiling(ratings, responses.variances),
+        "ceiling_split_half": split_half_ceiling(responses, seed),
+    }
     for name, result in results.items():
-        result.figures["ceiling"] = ceiling(ratings, items.variances[rows])
+        result.figures |= of_the_ratings
         _explain(result, scores[name].values, *CORRELATIONS)
         if tuning := tunings[name]:
             _add_tuning(result, tuning, ratings, rows)

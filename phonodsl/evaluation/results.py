@@ -25,6 +25,7 @@ FIGURES = (
     *("mean", "gradience", "length_r", "pearson_partial"),
     *_with_intervals("heldout_logprob"),
     *("cv_logprob", "train_logprob", "parameters", "aic", "bic"),
+    *("participants", "ceiling_split_half"),
 )
 
 

@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from phonodsl.engine.settings import WeightSettings
 from phonodsl.settings import CorpusSettings, SeedSettings, setting
-lazy from phonodsl.files import Source
-lazy from phonodsl.models.grammar import Grammar
 
 MAX_DRAWS = 1_000_000
 MAX_FOLDS = 1_000
+
+TABLES = (
+    *("statistics", "differences", "increments", "items", "participants"),
+    *("worst", "constraints", "confusion"),
+)
 
 SCORES = {"wellformedness": 1, "logprob": 1, "maxent": 1}
 SCORES |= {"penalty": -1, "adjusted_penalty": -1, "perplexity": -1}
@@ -19,9 +24,15 @@ SCORES |= {"penalty": -1, "adjusted_penalty": -1, "perplexity": -1}
 class CompareSettings(SeedSettings, CorpusSettings):
     job = "compare"
 
-    features: Grammar | Source | None = None
+    features: Any = None
     good: str | Sequence[str] = ()
     bad: str | Sequence[str] = ()
+    baseline: str | None = setting(
+        str,
+        None,
+        "The baseline of whatever is fitted or learned. Default: segments.",
+        choices=WeightSettings.declared()["baseline"].choices,
+    )
     refit: bool = setting(bool, False, "Also fit grammars that have weights.")
     folds: int | None = setting(
         int, None, "Cross-validate on the training corpus.", low=2, high=MAX_FOLDS, metavar="K"
@@ -30,6 +41,13 @@ class CompareSettings(SeedSettings, CorpusSettings):
     by: str | None = setting(
         str, None, "Divide the rows by this column, not by group.", metavar="COLUMN"
     )
+    participant: str | None = setting(
+        str,
+        None,
+        "The column that says who responded. Default: participant or subject.",
+        metavar="COLUMN",
+    )
+    standardize: bool = setting(bool, False, "Turn each participant's ratings into z-scores first.")
     score: str = setting(
         str,
         "wellformedness",

@@ -1,9 +1,7 @@
 """The models and data of one comparison, with every model's predictions for the same items."""
 
 import math
-import os
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
@@ -13,25 +11,25 @@ import numpy as np
 
 from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.items import Items, items_of
+from phonodsl.evaluation.measures import with_ties_restored
+from phonodsl.evaluation.mismatch import warn_of_mismatch
+from phonodsl.evaluation.names import Models, named
 from phonodsl.evaluation.onsets import check_whole_words, may_model_onsets
 from phonodsl.evaluation.settings import SCORES, CompareSettings
 from phonodsl.models.loading import load_grammar
 from phonodsl.models.model import Model, Scoring
-from phonodsl.models.trainer import ModelSource, Trainer
+from phonodsl.models.trainer import Trainer
 from phonodsl.phonology.arrays import Bools, Floats, Ints
-from phonodsl.phonology.corpus import Corpus
+from phonodsl.phonology.corpus import Corpus, Ratings
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.frequency import recounted
 from phonodsl.phonology.onsets import onsets_of, with_vowels
+from phonodsl.phonology.word_parts import WORDS, kind_of_forms
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import note, option, quietly, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 from phonodsl.tables.ratings import as_ratings
-
-Models = Mapping[str, ModelSource] | Iterable[ModelSource] | ModelSource
-
-
-_ROUNDING = 1e-14
+lazy from phonodsl.evaluation.held_out_items import cross_validated_scores, unseen_items
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +42,10 @@ class Entry:
     train: Corpus | None
     onsets: bool
 
+    @property
+    def fitted_to_ratings(self) -> bool:
+        return "items" in self.model.provenance
+
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
@@ -54,6 +56,7 @@ class Prediction:
     scores: Floats
     penalties: Floats | None
     accepted: Bools | None
+    cross_validated: bool = False
 
 
 class Study:
@@ -72,19 +75,19 @@ class Study:
                 f"There is nothing to test against: give {option('ratings')} or "
                 f"{option('heldout')}."
             )
-        for name in ("refit", "folds", "frequency", "features"):
+        for name in ("refit", "folds", "frequency", "baseline", "features"):
             keeps_counts = name == "frequency" and options.frequency == "counts"
             if train is None and getattr(options, name) and not keeps_counts:
                 raise PhonodslError(
                     f"{option(name)} applies to training, so it needs {option('train')}."
                 )
-        for name in ("good", "bad", "by"):
+        for name in ("good", "bad", "by", "participant", "standardize"):
             if ratings is None and getattr(options, name):
                 raise PhonodslError(
                     f"{option(name)} applies to rated items, so it needs {option('ratings')}."
                 )
         self.options = options
-        trainers = _named(models)
+        trainers = named(models)
         for trainer in trainers.values():
             trainer.check()
         self.ratings = None if ratings is None else as_ratings(ratings)
@@ -94,7 +97,7 @@ class Study:
         given = options.features
         self.features = next(grammars, None) if given is None else load_grammar(given)
         # A misnamed group should not have to wait for the training to end.
-        rated = self.ratings and items_of(self.ratings, options.good, options.bad, options.by)
+        rated = self.ratings and self._rated(self.ratings)
 
         self.entries = [self._entry(name, trainer) for name, trainer in trainers.items()]
         if options.onsets and not any(entry.onsets for entry in self.entries):
@@ -106,11 +109,39 @@ class Study:
         self.items: Items | None = None
         self.predictions: dict[str, Prediction] = {}
         if self.ratings and rated:
-            rows, words = self.common_words(self.ratings.items, self.entries)
-            self.items = rated.take(rows)
-            self.predictions = {e.name: self.predict(e.model, words[e.name]) for e in self.entries}
+            self._score(self.ratings, *rated)
         self._warn_of_idle_options()
         self._tell_of_unfitted()
+
+    def _rated(self, ratings: Ratings) -> tuple[Items, Bools]:
+        """All the items, and which of the responses to them can be used."""
+        options = self.options
+        items = items_of(ratings, options.good, options.bad, options.by, options.participant)
+        if not options.standardize:
+            return items, np.ones(len(items.sections), dtype=bool)
+        responses, usable = items.responses.standardized(ratings.items.source)
+        return replace(items, responses=responses), usable
+
+    def _score(self, ratings: Ratings, items: Items, usable: Bools) -> None:
+        scored, words = self.common_words(ratings.items, self.entries)
+        held_out = scored
+        for entry in self.entries:
+            if entry.fitted_to_ratings:
+                unseen = unseen_items(entry.name, entry.model, words[entry.name])
+                held_out = np.intersect1d(held_out, scored[unseen])
+        usable = usable & np.isin(items.responses.items, held_out)
+        if not usable.any():
+            raise PhonodslError(f"{ratings.items.source} has no usable rating of those words.")
+        rows, self.items = items.where(usable)
+        for entry in self.entries:
+            own = words[entry.name].take(np.searchsorted(scored, rows))
+            self.predictions[entry.name] = self.predict(entry.model, own)
+        # The models share their corpus, so one of them is enough to look at.
+        if first := next((each for each in self.entries if each.train is not None), None):
+            rated, training = self.predictions[first.name].words, self.training_words(first)
+            # Studies of onsets dwell on rare segments by design.
+            if kind_of_forms(training, first.model.inventory) == WORDS:
+                warn_of_mismatch(rated, training, first.model.inventory, ratings.items.source)
 
     @cached_property
     def heldout_words(self) -> dict[str, Words]:
@@ -146,6 +177,7 @@ class Study:
             corpus,
             features=self.features,
             frequency=options.frequency,
+            baseline=options.baseline,
             seed=options.seed,
             refit=options.refit,
             unknown=options.unknown,
@@ -157,14 +189,18 @@ class Study:
         options, scoring = self.options, Scoring()
         if model.has_penalties:
             scoring = Scoring(threshold=options.threshold, temperature=options.temperature)
-        table = {
-            name: np.asarray(each) for name, each in model.predict_with(words, scoring).items()
-        }
+        refitted = None
+        if "items" in model.provenance and model.grammar and self.items:
+            refitted = cross_validated_scores(model.grammar, words, self.items, options.seed)
+        given = refitted or model.predict_with(words, scoring)
+        table = {name: np.asarray(each) for name, each in given.items()}
         column = options.score if options.score in table else "wellformedness"
         scores = SCORES[column] * table[column].astype(float)
         scores[np.isnan(scores)] = -math.inf  # An infinite penalty less an infinite mean.
-        scores = _with_ties_restored(scores)
-        return Prediction(words, column, scores, table.get("penalty"), table.get("accepted"))
+        scores = with_ties_restored(scores)
+        # The penalties are for tuning T, which divides the baseline's terms too.
+        penalties = table["penalty"] + table.get("baseline", 0) if "penalty" in table else None
+        return Prediction(words, column, scores, penalties, table.get("accepted"), bool(refitted))
 
     def common_words(
         self, corpus: Corpus, entries: Sequence[Entry]
@@ -241,41 +277,3 @@ class Study:
         if entry.train is None:
             entry.model.warn_of_whole_words(words, corpus.source, entry.name)
         return words
-
-
-def _with_ties_restored(scores: Floats) -> Floats:
-    """Scores that differ only by rounding, as 0.1 + 0.2 does from 0.3, must not differ in rank."""
-    levels, level_of = np.unique(scores, return_inverse=True)
-    distinct = np.append(True, ~np.isclose(levels[1:], levels[:-1], rtol=_ROUNDING, atol=0))
-    return levels[distinct][distinct.cumsum() - 1][level_of]
-
-
-def _named(models: Models) -> dict[str, Trainer]:
-    """A file goes by its stem, unless another has the same; a model with no file, by its kind."""
-    if isinstance(models, Mapping):
-        named = {str(name): Trainer.of(model) for name, model in models.items()}
-    else:
-        single = isinstance(models, str) or not isinstance(models, Iterable)
-        given: list[Any] = [models] if single else list(models)  # type: ignore[arg-type]
-        trainers = [Trainer.of(each) for each in given]
-        names = [_names(*each) for each in zip(given, trainers, strict=True)]
-        stems = Counter(short for short, _ in names)
-        named = {}
-        for (short, full), trainer in zip(names, trainers, strict=True):
-            name = base = short if stems[short] == 1 else full
-            for copy in range(2, len(names) + 1):
-                if name in named:
-                    name = f"{base} ({copy})"
-            named[name] = trainer
-    if not named:
-        raise PhonodslError("There is no model to evaluate.")
-    return named
-
-
-def _names(given: Any, trainer: Trainer) -> tuple[str, str]:
-    """A short name, and a full one."""
-    if isinstance(given, str | os.PathLike):
-        full, path = os.fspath(given), trainer.source
-        return (PurePath(path).stem + full.removeprefix(path) if path else full), full
-    file = trainer.grammar.spec.path if trainer.grammar else None
-    return (file.stem if file else trainer.kind), trainer.kind

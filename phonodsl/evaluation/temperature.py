@@ -36,14 +36,19 @@ def tuned_temperature(penalties: Floats, ratings: Floats) -> float:
     return float(f"{math.exp(grid[best]):.4g}")
 
 
-def at_temperature(penalties: Floats, temperature: float | Floats) -> Floats:
+def at_temperature(penalties: Floats, temperature: float) -> Floats:
     """e^(−h/T), with h counted from the best item's, so that a low T does not underflow."""
     return np.exp((penalties.min() - penalties) / temperature)
 
 
 def cross_validated(penalties: Floats, ratings: Floats, forms: Sequence[str], seed: int) -> Floats:
-    """Each item's prediction at the T of the other folds; NaN if some fold leaves T open."""
-    temperatures = np.full(len(ratings), np.nan)
+    """Each item's prediction at the T of the other folds; NaN if some fold leaves T open.
+
+    A higher T raises every prediction, so each T's are standardised over all the items, which
+    takes no rating. Otherwise the differences between the folds would count as error.
+    """
+    predicted = np.full(len(ratings), np.nan)
     for others, fold in folds(forms, min(FOLDS, len(set(forms))), seed):
-        temperatures[fold] = tuned_temperature(penalties[others], ratings[others])
-    return at_temperature(penalties, temperatures)
+        every = at_temperature(penalties, tuned_temperature(penalties[others], ratings[others]))
+        predicted[fold] = (every[fold] - every.mean()) / every.std()
+    return predicted

@@ -217,7 +217,7 @@ def _options(keys: TomlTable, ratings: Sequence[Ratings], folds: int | None) -> 
     with keys.blamed():
         checked = CompareSettings.resolve({**options, "folds": folds})
         for each in ratings:
-            items_of(each, checked.good, checked.bad, checked.by)
+            items_of(each, checked.good, checked.bad, checked.by, checked.participant)
     return options
 
 

@@ -49,14 +49,8 @@ class Inputs:
         keys = _layout(keys, given, (*_LAYOUT, "rating"))
         layout = {name: keys.one(name, str) for name in ("column", "sheet", "rating")}
         whole = read_ratings(self._path(keys, keys.needed("file", str), data=True), **layout)
-        rows = _in_groups(keys, whole.groups, len(whole.values))
-        return Ratings(
-            _named(keys, whole.items.take(rows)),
-            whole.values[rows],
-            [whole.responses[row] for row in rows],
-            None if whole.n is None else whole.n[rows],
-            None if whole.groups is None else [whole.groups[row] for row in rows],
-        )
+        chosen = whole.take(_in_groups(keys, whole.groups, len(whole.values)))
+        return replace(chosen, items=_named(keys, chosen.items))
 
     def features(self, keys: TomlTable, name: str) -> Grammar:
         return _portable(load_grammar(self._path(keys, name)))

@@ -10,6 +10,7 @@ lazy import pandas as pd
 
 from phonodsl.errors import PhonodslError
 from phonodsl.experiments import store
+from phonodsl.experiments.bundles import bundle_file, verify
 from phonodsl.experiments.design import Experiment, read_experiment
 from phonodsl.experiments.library import paper_file, papers
 from phonodsl.experiments.results import Results
@@ -53,7 +54,8 @@ class Running:
 def run(experiment: Source | Mapping[str, Any], **options: Any) -> pd.DataFrame:
     """Run an experiment file, or a mapping of the same shape, and return its tidy table.
 
-    `options` are the fields of `Running`. See docs/experiments.md.
+    `options` are the fields of `Running`. See docs/experiments.md. For a bundle's experiment, the
+    table has each published figure beside ours.
 
     >>> from tempfile import TemporaryDirectory
     >>> design = {"models": ["ngram:order=1", "ngram"], "corpora": "cmu-onsets", "folds": 2}
@@ -61,7 +63,10 @@ def run(experiment: Source | Mapping[str, Any], **options: Any) -> pd.DataFrame:
     ...     run(design, output=folder, jobs=1).fold.tolist()
     [1, 2, 1, 2]
     """
-    return to_frame(conduct(experiment, Running(**options)).table())
+    running = Running(**options)
+    if bundle := bundle_file(experiment):
+        return to_frame(verify(bundle, running.output, running.figure_format).table)
+    return to_frame(conduct(experiment, running).table())
 
 
 def replicate(paper: str, **options: Any) -> pd.DataFrame:

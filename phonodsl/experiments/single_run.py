@@ -95,7 +95,7 @@ class Assessment(Comparison):
         train, heldout = trial.split()
         # Given a corpus, a comparison would weight a grammar that is meant to have no weights.
         settings = {"as": "categorical"} if model.kind == "categorical" else {}
-        options = {**trial.options, "refit": None, "seed": trial.seed, **more}
+        options = {**trial.options, "refit": None, "baseline": None, "seed": trial.seed, **more}
         if trial.frequency:
             options["frequency"] = "counts"  # The held-out words keep theirs, under any scheme.
         models: Any = {name: Trainer(model, settings)}
@@ -112,11 +112,11 @@ class Assessment(Comparison):
             prediction = study.predictions[entry.name]
             padded = _padded_perplexities(model, prediction.words)
             for row in rows:
-                at = items.subsets[row["group"]]
+                at, responses = items.subsets[row["group"]]
                 row["padded_perplexity"] = float(padded[at].mean())
                 if items.rated and prediction.accepted is not None:
                     verdicts = prediction.accepted[at].astype(float)
-                    row["pearson_accepted"] = correlation(verdicts, items.ratings[at])
+                    row["pearson_accepted"] = correlation(verdicts, responses.means)
         if entry.train:
             rows[0] |= model.training_figures(study.training_words(entry))
         return rows
@@ -155,7 +155,7 @@ def _perform(trial: SingleRun) -> tuple[Model, list[Row]]:
         covering=[each for each in tested if each is not None],
         **{
             key: trial.options[key]
-            for key in ("refit", "unknown", "onsets")
+            for key in ("refit", "unknown", "onsets", "baseline")
             if key in trial.options
         },
     )

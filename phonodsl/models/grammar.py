@@ -288,6 +288,10 @@ class Grammar(Model):
             table = maxent_columns(
                 penalties, baseline, words.lengths, self._probabilities, self.threshold, scoring
             )
+            intercept = self._spec.fitted.get("intercept")
+            if isinstance(intercept, float) and scoring.temperature is None:
+                # Weights from ratings predict them through a logistic link.
+                table["wellformedness"] = np.exp(-np.logaddexp(0, penalties - intercept))
         else:
             violations = self.matcher.penalties(words, self._bans.astype(float))
             table = categorical_columns(violations, scoring)

@@ -116,6 +116,7 @@ class Trainer:
         covering: Sequence[Corpus] = (),
         onsets: bool = False,
         seed: int | None = None,
+        baseline: str | None = None,
         **shared: Any,
     ) -> Model:
         """The model, ready to score. Its own settings override the `shared` ones.
@@ -128,6 +129,8 @@ class Trainer:
         2
         """
         self.check()
+        if self.grammar or self.model == "learn":
+            shared["baseline"] = baseline
         settings = {**shared, **self.settings}
         if self.grammar:
             return self._weighted(self.grammar, corpus, refit, settings)

@@ -18,6 +18,7 @@ from phonodsl.phonology.corpus import tidy_forms
 from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.frequency import counted
 from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.word_parts import kind_of_forms
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.tables.corpora import WordSource, as_corpus
 from phonodsl.version import VERSION
@@ -59,7 +60,10 @@ def train(
     if not words.lengths.any():
         raise PhonodslError("There is nothing to train on: the only word is the empty one.")
     name, longest = PurePath(corpus.source).name, int(words.lengths.max())
-    origin = Origin(name, corpus.sha256, VERSION, frequency, seed, longest, features is not None)
+    forms = kind_of_forms(words, inventory)
+    origin = Origin(
+        name, corpus.sha256, VERSION, frequency, seed, longest, features is not None, forms
+    )
     arrays = implementation.learn(words, inventory, chosen, seed)
     if not all(np.isfinite(array).all() for array in arrays.values()):
         raise PhonodslError("Training diverged. Try a smaller learning rate or cost.")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 lazy import hashlib
 lazy import json
 
@@ -65,6 +66,7 @@ class Ratings:
 
     `values` is each item's mean rating. `responses` holds the ratings behind each mean, one for
     each row that the file had for the word. `n` and `groups` come from those columns, if present.
+    `response_sizes` and `response_columns` have an entry for each of those rows, item by item.
     """
 
     items: Corpus
@@ -72,6 +74,22 @@ class Ratings:
     responses: Sequence[Floats] = field(repr=False)
     n: Floats | None = field(default=None, repr=False)
     groups: Sequence[str] | None = field(default=None, repr=False)
+    response_sizes: Floats | None = field(default=None, repr=False)
+    response_columns: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+
+    def take(self, rows: Sequence[int]) -> Ratings:
+        """The ratings of some of the items."""
+        edges = [0, *accumulate(map(len, self.responses))]
+        kept = [at for row in rows for at in range(edges[row], edges[row + 1])]
+        return Ratings(
+            self.items.take(rows),
+            self.values[list(rows)],
+            [self.responses[row] for row in rows],
+            None if self.n is None else self.n[list(rows)],
+            None if self.groups is None else [self.groups[row] for row in rows],
+            None if self.response_sizes is None else self.response_sizes[kept],
+            {name: [cells[at] for at in kept] for name, cells in self.response_columns.items()},
+        )
 
 
 def tidy_forms(forms: Sequence[str]) -> list[str]:

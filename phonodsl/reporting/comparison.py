@@ -1,6 +1,7 @@
 """`compare` and `evaluate`."""
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,11 @@ from phonodsl.errors import PhonodslError
 from phonodsl.evaluation import diagnosis
 from phonodsl.evaluation.items import ALL
 from phonodsl.evaluation.likelihood import add_likelihoods
+from phonodsl.evaluation.names import Models
 from phonodsl.evaluation.rating_statistics import rating_statistics
 from phonodsl.evaluation.results import Result, results_table
-from phonodsl.evaluation.settings import CompareSettings
-from phonodsl.evaluation.study import Models, Study
+from phonodsl.evaluation.settings import TABLES, CompareSettings
+from phonodsl.evaluation.study import Study
 from phonodsl.files import Source, write_file
 from phonodsl.models.model import Model
 from phonodsl.models.trainer import ModelSource
@@ -23,11 +25,10 @@ from phonodsl.phonology.table import Table, to_frame
 from phonodsl.reporter import option
 from phonodsl.reporting.summary import Summary, summarise
 from phonodsl.tables.corpora import WordSource
+lazy from phonodsl.reporting.bundle import Bundle, Figures, figures_of
 lazy from phonodsl.reporting.figure_style import save_all
 lazy from phonodsl.reporting.figures import draw_all
 lazy from phonodsl.reporting.report import report_html, summary_html
-
-TABLES = ("statistics", "differences", "items", "worst", "constraints", "confusion")
 
 
 class Comparison:
@@ -88,6 +89,34 @@ class Comparison:
         losses = self.table("constraints") if constraints else None
         write_file(path, report_html(self.study, self._results, losses))
 
+    def all_figures(self) -> Figures:
+        """Every figure that a bundle records."""
+        tables = {"statistics": self.table()}
+        for name in ("differences", "increments"):
+            with suppress(PhonodslError):  # These need several models, and enough ratings.
+                tables[name] = self.table(name)
+        return figures_of(tables)
+
+    def bundle(
+        self,
+        folder: Source,
+        *,
+        with_data: bool = False,
+        allow_outside: bool = False,
+        **layout: str | None,
+    ) -> None:
+        """Write a paper's supplement: the grammars, the report, checksums, and a file for `run`.
+
+        With `with_data`, it also holds copies of the ratings and the word lists. `layout` has the
+        `column`, `sheet` and `rating` that they were read with; data that its file would not give
+        again, such as a DataFrame, is always written into the bundle.
+        """
+        given = {name: value for name, value in layout.items() if value is not None}
+        bundle = Bundle(self.study, Path(folder), with_data, given)
+        if not allow_outside:
+            bundle.check_consent()
+        bundle.write(self.all_figures(), report_html(self.study, self._results, None))
+
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(self.models)}>"
 
@@ -126,11 +155,21 @@ class Comparison:
                 return diagnosis.constraint_losses(self.study)
             case "confusion":
                 return diagnosis.confusion(self.study)
+            case "participants":
+                return diagnosis.participants(self.study)
+            case "increments":
+                return diagnosis.model_increments(self.study)
         raise PhonodslError(f"There is no table {name!r}. Choose from {', '.join(TABLES)}.")
 
 
 def compare(
-    models: Models, *, show: str = "statistics", report: Source | None = None, **arguments: Any
+    models: Models,
+    *,
+    show: str = "statistics",
+    report: Source | None = None,
+    bundle: Source | None = None,
+    with_data: bool = False,
+    **arguments: Any,
 ) -> pd.DataFrame:
     """A row of statistics for each model and group, or the table that `show` names.
 
@@ -144,6 +183,8 @@ def compare(
     frame = comparison.frame(show)
     if report is not None:
         comparison.report(report, constraints=show == "constraints")
+    if bundle is not None:
+        comparison.bundle(bundle, with_data=with_data)
     return frame
 
 

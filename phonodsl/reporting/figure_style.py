@@ -16,7 +16,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from phonodsl.errors import PhonodslError
-from phonodsl.files import write_file
+from phonodsl.files import make_folder, write_file
 from phonodsl.render.blocks import text_of
 from phonodsl.reporter import warn
 
@@ -98,11 +98,7 @@ def rendered(figure: Figure, format: str) -> bytes:
 
 def save_all(figures: Mapping[str, Figure], folder: Path, format: str) -> list[Path]:
     files = {folder / f"{name}.{format}": rendered(each, format) for name, each in figures.items()}
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
-        raise PhonodslError(f"Cannot make the folder {folder}: {reason}.") from None
+    make_folder(folder)
     for path, content in files.items():
         write_file(path, content)
     return list(files)

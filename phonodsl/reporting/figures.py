@@ -1,7 +1,6 @@
 """The figures of a comparison."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,13 +10,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from phonodsl.evaluation.bootstrap import LEVEL
-from phonodsl.evaluation.diagnosis import confusion
+from phonodsl.evaluation.diagnosis import confusion, participants
 from phonodsl.evaluation.items import ALL, Items, positions
 from phonodsl.evaluation.results import CORRELATIONS, SEPARATIONS, Result
 from phonodsl.evaluation.study import Prediction, Study
 from phonodsl.models.grammar import Grammar
 from phonodsl.phonology.table import Table
 from phonodsl.reporting import figure_style, scatter
+from phonodsl.reporting.file_names import file_stems
+from phonodsl.reporting.participant_figure import participant_figure
 from phonodsl.reporting.summary import TITLES
 
 MOST_WEIGHTS = 40
@@ -41,7 +42,7 @@ def draw_all(study: Study, results: Sequence[Result]) -> list[Drawn]:
 
 def _drawn(study: Study, results: Sequence[Result]) -> Iterator[Drawn]:
     overall = {each.model: each for each in results if each.group == ALL}
-    stems = _file_stems(list(overall))
+    stems = file_stems(list(overall))
     for names in (CORRELATIONS, SEPARATIONS, ("heldout_logprob",)):
         if shown := [n for n in names if any(math.isfinite(each[n]) for each in overall.values())]:
             figure = _intervals(list(overall.values()), shown)
@@ -54,6 +55,9 @@ def _drawn(study: Study, results: Sequence[Result]) -> Iterator[Drawn]:
                 yield Drawn("ratings", f"ratings-{stems[name]}", f"Ratings against {name}", figure)
             figure = _distribution(name, items, prediction)
             yield Drawn("scores", f"scores-{stems[name]}", f"The scores of {name}", figure)
+        if items.rated and items.responses.people > 1:
+            figure = participant_figure(participants(study))
+            yield Drawn("participants", "participants", "The fit to each participant", figure)
         if items.labelled:
             table = confusion(study)
             for name, rows in positions(list(table["model"])).items():
@@ -64,14 +68,6 @@ def _drawn(study: Study, results: Sequence[Result]) -> Iterator[Drawn]:
         if (grammar := model.grammar) and model.has_penalties and grammar.constraints:
             figure = _weights(name, grammar)
             yield Drawn("weights", f"weights-{stems[name]}", f"The weights of {name}", figure)
-
-
-def _file_stems(names: Sequence[str]) -> dict[str, str]:
-    """Names that any file system takes, and that differ even where it ignores case."""
-    stems = [re.sub(r"[\W_]+", "-", name.lower())[:50].strip("-") for name in names]
-    if len(set(stems)) < len(stems) or not all(stems):
-        stems = [f"{number}-{stem}".rstrip("-") for number, stem in enumerate(stems, 1)]
-    return dict(zip(names, stems, strict=True))
 
 
 def _named_rows(axes: Axes, names: Sequence[str]) -> None:

@@ -75,6 +75,11 @@ def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> 
     if study.items:
         lead = "Items are labelled where there is room, the worst predicted first."
         yield Section("Predictions and ratings", lead, pictures.get("ratings", ()))
+        if "participants" in pictures:
+            lead = "The line shows how far each participant can be predicted from the others."
+            folded = {"Every participant": diagnosis.participants(study)}
+            yield Section("Participants", lead, pictures["participants"], folded=folded)
+        yield from _increments(study)
         lead = "Scores heaped at the two ends are a yes or no, however finely they are written."
         listed = len(study.items.forms) <= _MOST_ITEMS
         folded = {"Every item": filled(diagnosis.item_scores(study))} if listed else {}
@@ -91,6 +96,18 @@ def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> 
     yield from _diffs(grammars)
     tables = {"Models": _models(study), "Options": _options(study, results)}
     yield Section("Settings and checksums", tables=tables | {"Checksums": _checksums(study)})
+
+
+def _increments(study: Study) -> Iterator[Section]:
+    try:
+        table = diagnosis.model_increments(study)
+    except PhonodslError:  # One model, no ratings, or too few items.
+        return
+    lead = (
+        "The share of the ratings' variance that one model's scores explain in held-out items, "
+        "before and after another's join them."
+    )
+    yield Section("What each model adds", lead, tables={"": table})
 
 
 def _diffs(grammars: Mapping[str, Grammar]) -> Iterator[Section]:
@@ -132,7 +149,7 @@ def _constraints(grammar: Grammar) -> Table:
 def _models(study: Study) -> Table:
     rows = []
     for entry in study.entries:
-        given = entry.model.provenance.items()
+        given = [each for each in entry.model.provenance.items() if each[0] != "items"]
         settings = ", ".join(f"{name} {value}" for name, value in given if value not in (None, ""))
         rows.append((entry.name, entry.model.kind, settings))
     return table_of(("model", "kind", "training"), rows)

@@ -32,14 +32,21 @@ _FORMATS |= {"gradience": ".2f", "length_r": ".2f", "cohens_d": ".2f"}
 _TUNED = ("pearson_tuned", "temperature", "pearson_cv")
 _LIKELIHOODS = ("heldout_logprob", "cv_logprob", "train_logprob", "parameters", "aic", "bic")
 _MOST_VERDICTS = 5
+_HEADLINES = {name: TITLES[name] for name in ("pearson", "spearman", "auc", "accuracy")}
+_HEADLINES |= {
+    "heldout_logprob": "held-out log probability",
+    "cv_logprob": "cross-validated log probability",
+    "aic": "AIC",
+}
 
 
 @dataclass(frozen=True)
 class Summary:
-    """Titled tables whose cells are all text."""
+    """Titled tables whose cells are all text. `verdict` says the most of it in a few lines."""
 
     tables: dict[str, Table]
     notes: list[str]
+    verdict: list[str]
 
     def page(self, width: int = WIDTH) -> Page:
         """With each table cut into parts that fit the width."""
@@ -69,12 +76,13 @@ def summarise(study: Study, results: Sequence[Result]) -> Summary:
             for note in result.notes(fresh):
                 where = "" if result.group == ALL else f" in group {result.group}"
                 reasons.setdefault((where, note), []).append(result.model)
+    leads = list(_verdicts(list(overall.values())))
     notes = [
-        *_verdicts(list(overall.values())),
+        *leads,
         *_legend(study, results, shown),
         *(f"{_listed(models)}{where}: {note}." for (where, note), models in reasons.items()),
     ]
-    return Summary(tables, notes)
+    return Summary(tables, notes, [*map(_headline, overall.values()), *leads])
 
 
 def _due(name: str, rows: Sequence[Result]) -> bool:
@@ -165,6 +173,15 @@ def _padded(cells: list[str]) -> list[str]:
     return [cell.rjust(width) for cell in cells]
 
 
+def _headline(result: Result) -> str:
+    figures = [
+        f"{title} {_cells([result], name)[0]}"
+        for name, title in _HEADLINES.items()
+        if result.has(name)
+    ]
+    return f"{result.model}: {', '.join(figures[:2]) or '; '.join(result.notes())}"
+
+
 def _verdicts(overall: Sequence[Result]) -> Iterator[str]:
     """The leader on the first statistic that several models have, against its nearest rivals."""
     for name in ("pearson", "auc", "heldout_logprob"):
@@ -190,11 +207,29 @@ def _legend(study: Study, results: Sequence[Result], shown: set[str]) -> Iterato
     options, first = study.options, results[0]
     remarks = []
     if any(each.has(f"{name}_low") for each in results for name in shown):
-        remarks.append(f"Brackets hold {LEVEL}% bootstrap intervals.")
-    if first.has("ceiling"):
+        over = ""
+        if first["participants"] > 1:
+            over = (
+                f"; those of correlations resample the {first['participants']:,.0f} participants "
+                "too"
+            )
+        remarks.append(f"Brackets hold {LEVEL}% bootstrap intervals{over}.")
+    if first.has("ceiling_split_half"):
+        remarks.append(
+            "Split-half agreement among the participants caps r at about "
+            f"{first['ceiling_split_half']:.2f}."
+        )
+    elif first.has("ceiling"):
         remarks.append(f"Noise in the ratings caps r at about {first['ceiling']:.2f}.")
     if remarks:
         yield " ".join(remarks)
+    if options.standardize:
+        yield "Each participant's ratings were turned into z-scores before they were averaged."
+    if refitted := [name for name, each in study.predictions.items() if each.cross_validated]:
+        yield (
+            f"Having been fitted to these items, {_listed(refitted)} scored each tenth of them "
+            "with weights refitted to the rest."
+        )
     if "pearson_tuned" in shown:
         yield "Tuned r fits the temperature T to these same ratings; CV r fits it to other folds."
     if "accuracy" in shown:

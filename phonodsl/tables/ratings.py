@@ -17,12 +17,13 @@ from phonodsl.tables.columns import is_filled, is_numeric, listed_columns, numbe
 from phonodsl.tables.corpora import forms_of, frame_table, is_frame, read_word_table
 from phonodsl.tables.grid import Grid, shown
 from phonodsl.tables.headers import WordTable, position_of
-from phonodsl.tables.numbers import read_numbers
+from phonodsl.tables.numbers import is_missing, read_numbers
 from phonodsl.tables.trials import responses_only
 
 MAX_RATING = 1e15
 
 _ONE_ANSWER = re.compile(r'\{"[^"]*": *"?([^",{}]*)"?\}')
+_YES_OR_NO = {"yes": "1", "y": "1", "true": "1", "no": "0", "n": "0", "false": "0"}
 
 
 def read_ratings(
@@ -91,11 +92,12 @@ def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
     totals = np.bincount(owners, sizes).astype(float)
     # A row that is itself a mean of n responses weighs n.
     means = np.bincount(owners, values[rows] * (sizes / totals[owners])).astype(float)
-    columns = {
-        name: [body.columns[at][item[0]] for item in items]
+    others = {
+        name: body.columns[at]
         for at, name in enumerate(table.names)
         if at not in (table.words, rated)
     }
+    columns = {name: [cells[item[0]] for item in items] for name, cells in others.items()}
     lines = [body.lines[item[0]] for item in items]
     words = [form for form, _ in rows_of]
     layout = table.layout(words[0], ratings=rated) if checksum else None
@@ -105,6 +107,8 @@ def _ratings(table: WordTable, rating: str | None, checksum: str) -> Ratings:
         [values[item] for item in items],
         None if sized is None else totals,
         None if grouped is None else [group for _, group in rows_of],
+        None if sized is None else sizes,
+        {name: [cells[row] for item in items for row in item] for name, cells in others.items()},
     )
 
 
@@ -138,6 +142,8 @@ def _with_plain_answers(table: WordTable, rated: int) -> WordTable:
 
 
 def _values(body: Grid, cells: list[str]) -> Floats:
+    if all(cell.casefold() in _YES_OR_NO or is_missing(cell) for cell in set(cells)):
+        cells = [_YES_OR_NO.get(cell.casefold(), cell) for cell in cells]
     values = read_numbers(body, cells, "rating")
     if (huge := np.abs(values) > MAX_RATING).any():
         row = int(huge.argmax())

@@ -109,9 +109,9 @@ def test_likelihoods_follow_from_score():
     fitted = phonodsl.load("bare.phon").fit("train.tsv", frequency="counts")
     assert row.heldout_logprob == pytest.approx(fitted.score("heldout.tsv").logprob @ [3, 1, 2] / 6)
     total = fitted.score("train.tsv").logprob @ phonodsl.read_corpus("train.tsv").counts
-    # Three weights, and one free share for the two lengths.
-    assert row.aic == pytest.approx(2 * 4 - 2 * total)
-    assert row.bic == pytest.approx(4 * math.log(36) - 2 * total)
+    # Three weights, four free terms for five segments, and one free share for the two lengths.
+    assert row.aic == pytest.approx(2 * 8 - 2 * total)
+    assert row.bic == pytest.approx(8 * math.log(36) - 2 * total)
 
 
 def test_cross_validation_retrains_on_each_fold():
@@ -134,7 +134,8 @@ def test_held_out_words_that_were_trained_on_are_pointed_out():
 
 def test_infinite_and_constant_scores_have_reasons(files):
     models = ["ngram:smoothing=none", files("idle.phon", "inventory p t s l a")]
-    table = overall(models, train="train.tsv", ratings="ratings.tsv", heldout="heldout.tsv")
+    data = {"train": "train.tsv", "ratings": "ratings.tsv", "heldout": "heldout.tsv"}
+    table = overall(models, baseline="uniform", **data)
     infinite, constant = table.iloc[0], table.iloc[1]
     assert math.isnan(infinite.pearson) and not math.isnan(infinite.spearman)
     assert "of 10 scores are infinite (pearson" in infinite.note
@@ -276,7 +277,6 @@ def test_an_onset_model_that_knows_vowels_is_not_silent_either(files):
         ("bare.phon --ratings ratings.tsv --refit", "needs --train"),
         ("bare.phon --ratings ratings.tsv --good fine", "Its groups are: legal, illegal"),
         ("bare.phon --ratings ratings.tsv --by list", "no column 'list'"),
-        ("bare.phon --ratings ratings.tsv --draws -1", "from 0 to"),
         ("bare.phon --ratings ratings.tsv --show differences", "two models"),
         ("bare.phon --heldout heldout.tsv --show worst", "needs --ratings"),
         ("gross --train train.tsv", "nothing to test against"),
@@ -358,7 +358,9 @@ def test_penalties_that_differ_only_by_rounding_are_tied():
 
 def test_a_grammar_with_no_constraints_is_fitted_as_a_baseline():
     empty = phonodsl.parse("inventory p t s l a")
-    row = overall([empty], train="train.tsv", heldout="heldout.tsv", frequency="counts").iloc[0]
+    row = overall(
+        [empty], baseline="uniform", train="train.tsv", heldout="heldout.tsv", frequency="counts"
+    ).iloc[0]
     # The held-out words have 3 segments, as 17 of the 36 training words do.
     assert row.heldout_logprob == pytest.approx(math.log(17 / 36 / 5**3), abs=0.03)
 

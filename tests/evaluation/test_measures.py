@@ -7,8 +7,9 @@ from sklearn.metrics import roc_auc_score
 
 from phonodsl.evaluation import measures
 from phonodsl.evaluation.bootstrap import estimates, resamples
-from phonodsl.evaluation.ceiling import ceiling, sampling_variances
+from phonodsl.evaluation.ceiling import ceiling
 from phonodsl.evaluation.measures import Resampled, Variable
+from phonodsl.evaluation.responses import Responses
 from phonodsl.evaluation.temperature import cross_validated, tuned_temperature
 from phonodsl.tables.ratings import read_ratings
 
@@ -106,4 +107,6 @@ def test_the_ceiling_is_the_correlation_that_the_truth_reaches(layout, tmp_path)
     (tmp_path / "r.tsv").write_text("\n".join([header, *lines]))
     ratings = read_ratings(tmp_path / "r.tsv")
     reached = stats.pearsonr(truth, ratings.values).statistic
-    assert ceiling(ratings.values, sampling_variances(ratings)) == pytest.approx(reached, abs=0.03)
+    assert ceiling(ratings.values, Responses.of(ratings).variances) == pytest.approx(
+        reached, abs=0.03
+    )

@@ -38,7 +38,7 @@ def test_learns_harmony_across_transparent_segments(train, inventory, cell, inpu
 
 def test_learns_the_counts_of_very_unequal_forms(train):
     corpus = {"p": 900, "t a": 80} | {" ".join(word): 1 for word in product("pta", repeat=3)}
-    model = train("rnn-lm", corpus, dropout=0.0, epochs=40)
+    model = train("rnn-lm", corpus, dropout=0.0, epochs=40, frequency="counts")
     np.testing.assert_allclose(np.exp(model.score(["p", "t a"]).logprob), [0.9, 0.08], atol=0.03)
 
 

@@ -39,6 +39,7 @@ class Origin:
     seed: int
     longest: int
     features_given: bool
+    forms: str | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
