@@ -76,7 +76,7 @@ def _twins(census: Census, counts: Mapping[str, int]) -> Iterator[Doubt]:
     by_look: dict[str, str] = {}
     by_sound: dict[frozenset[tuple[str, str]], str] = {}
     alike, same = [], []
-    for segment in sorted(census.segments, key=lambda segment: -counts[segment]):
+    for segment in sorted(census.segments, key=lambda s: (-counts[s], s.isascii())):
         values = census.values[segment]
         looks = by_look.setdefault(appearance(segment), segment)
         sounds = by_sound.setdefault(_sound(values), segment) if values else segment

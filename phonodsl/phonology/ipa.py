@@ -138,6 +138,8 @@ def _with_prosody_on_vowels(text: str) -> str:
         text = re.sub(f"([{STEPS}])([^\\n{STEPS}]*?)(?={_NUCLEUS})", r" \2 \1", text)
         text = re.sub(f"(?m)({_PEAK})({_CODA})([{STEPS}])(?={_CODA}\\.*$)", r"\1\3 \2", text)
     if _has(text, STRESS):
+        if "." in text:  # Among dots, a stress mark before a consonant stands for one.
+            text = re.sub(f"([{STRESS}])(?! ?[{VOWELS}{TONES}{STEPS}])(?!{_PEAK})", r".\1", text)
         onset = f"[^\\n{STRESS}]*?"
         text = re.sub(f"([{STRESS}])({onset})(?=[{TONES}{STEPS}]*{_NUCLEUS})", r" \2 \1", text)
         text = re.sub(f"[{STRESS}](?![{TONES}{STEPS}]*{_NUCLEUS})", " ", text)
