@@ -93,12 +93,29 @@ def prepare(folder: Path) -> None:
     )
     for kind in "ngram", "positional", "density", "gross":
         phonodsl.train(kind, cmu[::10], features=folder / "cmu.phon").save(folder / f"{kind}.model")
-    for size in 20, 50, 150:
+    for size in 20, 50, 150, 34, 60, 69:
         language = made_up_language(size, random)
         from_scratch = phonodsl.Grammar(from_inventory(language.inventory))
         from_scratch.save(folder / f"made{size}.phon")
         language.save(folder / f"made{size}-true.phon")
         write(f"made{size}.txt", list(language.draw(10_000, 0).forms))
+    write("tiers60.phon", ['include "made60.phon"', *trigrams_on_tiers(60, random)])
+    write("repeats34.phon", ['include "made34.phon"', "class C = []", "*C$1 ... C$1"])
+    write("reduplication69.phon", ['include "made69.phon"', "*[]$1 []$2 []$1 []$2"])
+
+
+def trigrams_on_tiers(size: int, random: np.random.Generator) -> list[str]:
+    """Three overlapping tiers, each with 15 bans on three random classes in a row."""
+
+    def some(segments: list[str], count: int) -> str:
+        return "{" + ", ".join(random.choice(segments, count, replace=False)) + "}"
+
+    lines = []
+    for name in "one", "two", "three":
+        members = [f"s{number}" for number in random.choice(size, size // 2, replace=False)]
+        lines.append(f"tier {name} = {some(members, len(members))}")
+        lines += [f"*{' '.join(some(members, 8) for _ in range(3))} on {name}" for _ in range(15)]
+    return lines
 
 
 def made_up_language(size: int, random: np.random.Generator) -> phonodsl.Grammar:

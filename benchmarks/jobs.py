@@ -129,6 +129,24 @@ JOBS = [
         "fit made150-true.phon made150.txt -o out.phon",
         "p.load('made150-true.phon').fit('made150.txt')",
     ),
+    *(
+        Job(
+            f"fit, 10,000 words, {name}",
+            f"fit {file}.phon made{size}.txt -o out.phon",
+            f"p.load('{file}.phon').fit('made{size}.txt')",
+            60,
+        )
+        for name, file, size in (
+            ("trigrams on three tiers of 60 segments", "tiers60", 60),
+            ("no segment twice, of 34", "repeats34", 34),
+            ("no reduplication, 69 segments", "reduplication69", 69),
+        )
+    ),
+    Job(
+        "fit --show weights, 32 constraints",
+        "fit english-words cmu --show weights",
+        "p.load('english-words').weight_statistics('cmu')",
+    ),
     *_each("audit", "audit @ cmu.txt", "p.load('@').audit('cmu.txt')", GRAMMARS),
     _learn(
         "Quechua words, 89 constraints", "quechua-words", 4, max_constraints=89, complements=False

@@ -1,6 +1,6 @@
 """Sums over all words by seeded sampling, for a grammar that is too large for one automaton."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +11,15 @@ from phonodsl.engine.importance import ImportanceSample
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.proposal import Proposal
 from phonodsl.errors import LimitError
-from phonodsl.phonology.arrays import Floats, Ints, totals
+from phonodsl.phonology.arrays import Bools, Floats, Ints, totals
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import Constraint
 from phonodsl.phonology.words import Words
 
 SEED = 0
+
+MAX_LISTED_WORDS = 1_500_000
+"""Of one length. Up to here, every possible word is counted, and none is sampled."""
 
 _FEWEST = 50
 _MOST = 20_000
@@ -38,6 +41,7 @@ class Estimator:
         self._proposal = Proposal(inventory, constraints, parts)
         self._matcher = Matcher(inventory, constraints)
         self._segments = len(inventory.segments)
+        self._has_boundaries = bool(inventory.boundaries)
 
     def distribution(self, weights: Floats, terms: Floats) -> EstimatedDistribution:
         return EstimatedDistribution(self, weights, terms)
@@ -47,9 +51,26 @@ class Estimator:
     ) -> tuple[Words, Floats]:
         lengths = np.arange(len(sizes)).repeat(sizes)
         codes, log_probabilities = self._proposal.draw(weights, terms, lengths, random)
-        unspelled = [""] * len(lengths)
-        words = Words(unspelled, codes, lengths, np.ones(len(lengths)), np.arange(len(lengths)))
-        return words, log_probabilities
+        return _unspelled(codes, lengths), log_probabilities
+
+    def can_list(self, longest: int, most: int = MAX_LISTED_WORDS) -> bool:
+        """Whether all the strings up to this length are few enough, and are all possible words."""
+        return not self._has_boundaries and max(self._segments, 2) ** longest <= most
+
+    def _every_word(self, lengths: Iterable[int]) -> tuple[Words, Floats]:
+        """As if each had been drawn once, at even odds."""
+        tables = [
+            np.indices((self._segments,) * n, np.int16).reshape(n, self._segments**n).T
+            for n in lengths
+        ]
+        sizes, widths = zip(*(table.shape for table in tables), strict=True)
+        words = _unspelled(np.concatenate(tables, axis=None), np.repeat(widths, sizes))
+        return words, -words.lengths * np.log(self._segments)
+
+    def listing(self, hard: Bools, counts: Floats, pooled: bool = False) -> ImportanceSample:
+        """Exact expectations, for a corpus of words so short that it `can_list` them."""
+        listed = self._every_word(((counts > 0) | pooled).nonzero()[0].tolist())
+        return ImportanceSample(self._matcher, self._segments, hard, *listed, counts, pooled)
 
     def sample(
         self,
@@ -76,7 +97,11 @@ class Estimator:
         self, weights: Floats, terms: Floats, sizes: Ints, random: np.random.Generator
     ) -> tuple[Words, Floats, Floats]:
         """`sizes[n]` words of each length n, their penalties, and log (e^−h / P(drawn))."""
-        words, log_probabilities = self._propose(weights, terms, sizes, random)
+        return self._weighed(weights, terms, *self._propose(weights, terms, sizes, random))
+
+    def _weighed(
+        self, weights: Floats, terms: Floats, words: Words, log_probabilities: Floats
+    ) -> tuple[Words, Floats, Floats]:
         penalties = self._matcher.penalties(words, weights)
         baseline = totals(words.rows.repeat(words.lengths), terms[words.codes], len(words))
         return words, penalties, -penalties - baseline - log_probabilities
@@ -84,21 +109,32 @@ class Estimator:
     def estimates(
         self, weights: Floats, terms: Floats, last: int, segments: int
     ) -> tuple[Estimates, Floats]:
-        """From words with about so many `segments` in all, with each log Z's standard error."""
+        """From about so many `segments` of words in all, with each log Z's standard error."""
         lengths = np.arange(last + 1)
+        listed = [length for length in range(last + 1) if self.can_list(length, segments)]
         sizes = (segments // last // lengths.clip(1)).clip(_FEWEST, _MOST)
-        _, penalties, log_weights = self.weighted(
-            weights, terms, sizes, np.random.default_rng(SEED)
-        )
+        sizes[listed] = 0
+        batches = [self.weighted(weights, terms, sizes, np.random.default_rng(SEED))]
+        if listed:
+            batches.append(self._weighed(weights, terms, *self._every_word(listed)))
         log_z, means, errors = np.full(last + 1, -np.inf), np.zeros(last + 1), np.zeros(last + 1)
-        for length, own in enumerate(np.split(np.arange(sizes.sum()), sizes.cumsum()[:-1])):
-            if len(own := own[np.isfinite(log_weights[own])]):
+        for words, penalties, log_weights in batches:
+            drawn, possible = np.bincount(words.lengths), np.isfinite(log_weights)
+            for length in np.unique(words.lengths[possible]):
+                own = possible & (words.lengths == length)
                 total = np.logaddexp.reduce(log_weights[own])
                 shares = np.exp(log_weights[own] - total)
-                log_z[length] = total - np.log(sizes[length])
+                log_z[length] = total - np.log(drawn[length])
                 means[length] = shares @ penalties[own]
-                errors[length] = np.sqrt(max(shares @ shares - 1 / sizes[length], 0))
+                errors[length] = np.sqrt(max(shares @ shares - 1 / drawn[length], 0))
+        errors[listed] = 0
         return Estimates(log_z, means), errors
+
+
+def _unspelled(codes: Ints, lengths: Ints) -> Words:
+    return Words(
+        [""] * len(lengths), codes, lengths, np.ones(len(lengths)), np.arange(len(lengths))
+    )
 
 
 class EstimatedDistribution:

@@ -29,7 +29,7 @@ _RARE = 0.005
 
 def sample_size(counts: Floats) -> int:
     """How many words to draw for a corpus with these counts of each length."""
-    mean_length = max(float(np.average(np.arange(len(counts)), weights=counts)), 5)
+    mean_length = max(float(np.average(np.arange(len(counts)), weights=counts)), 10)
     wanted = max(_WORDS_PER_WORD * float(counts.sum()), _FEWEST_WORDS)
     return int(min(wanted, MAX_SAMPLED_SEGMENTS / mean_length))
 

@@ -10,7 +10,7 @@ import numpy as np
 from phonodsl.engine.baseline import Optimum, Problem
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.estimates import Estimates, last_estimated
-from phonodsl.engine.estimator import Estimator
+from phonodsl.engine.estimator import MAX_LISTED_WORDS, Estimator
 from phonodsl.engine.optimiser import ConvergenceError
 from phonodsl.engine.sampled_fitting import monte_carlo_errors, sample_size, sampled_optimum
 from phonodsl.engine.summation import Parts, exact_sums
@@ -24,12 +24,14 @@ _SLOW = 6_000_000
 
 
 _ROUGH_WORDS = 12_000
-_NORMALISER_SEGMENTS = 1_500_000
 
 
 @dataclass(frozen=True, eq=False)
 class Estimated:
-    """What sampling so many `words` gave, with the largest Monte Carlo standard errors."""
+    """What sampling so many `words` gave, with the largest Monte Carlo standard errors.
+
+    With no words, the weights are exact, as are the normalisers of the corpus's own lengths.
+    """
 
     estimates: Estimates
     words: int
@@ -52,6 +54,8 @@ class Solver:
 
     def optimum(self, problem: Problem, counts: Floats, pooled: bool) -> Optimum:
         """For a corpus with these counts of each length."""
+        if self._exact is None and self._estimator.can_list(len(counts) - 1):
+            return problem.solved(self._estimator.listing(self._hard, counts, pooled))
         if self._exact is None:
             self._words = sample_size(counts)
             best, sample = sampled_optimum(
@@ -78,10 +82,13 @@ class Solver:
         return self._exact.distribution(weights, terms)
 
     def estimated(self, weights: Floats, terms: Floats) -> Estimated | None:
-        """The normalisers at the fitted weights, from a fresh sample, unless the fit was exact."""
+        """The normalisers at the fitted weights, unless an automaton gives them."""
         if self._exact is not None:
             return None
         last = last_estimated(self._longest)
-        estimates, errors = self._estimator.estimates(weights, terms, last, _NORMALISER_SEGMENTS)
-        worst = self._errors.max(initial=0), errors[: self._longest + 1].max()
+        estimates, errors = self._estimator.estimates(weights, terms, last, MAX_LISTED_WORDS)
+        worst = (
+            self._errors.max(initial=0),
+            (errors[: self._longest + 1] if self._words else errors).max(),
+        )
         return Estimated(estimates, self._words, *map(float, worst))

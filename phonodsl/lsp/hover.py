@@ -14,7 +14,7 @@ from phonodsl.language.describing import describe_set, spell_bundle
 from phonodsl.language.scope import Reference
 from phonodsl.lsp.buffer import Buffer
 from phonodsl.phonology.inventory import Inventory, SegmentSet
-from phonodsl.phonology.specification import Constraint, Specification
+from phonodsl.phonology.specification import Constraint, Specification, WeightPrior
 from phonodsl.phonology.structure import syllabified
 from phonodsl.phonology.words import Words
 
@@ -108,7 +108,19 @@ def _about_constraint(inventory: Inventory, constraint: Constraint) -> list[str]
             found.append(_shortest(inventory, obeying, "obey"))
     except LimitError:
         found = ["Its automaton is too large to search for words that violate it."]
-    return [title, *found]
+    return [title, *found, *_about_prior(constraint.prior)]
+
+
+def _about_prior(prior: WeightPrior) -> list[str]:
+    lines = []
+    if prior.mean or prior.variance:
+        variance = f"{prior.variance:g}" if prior.variance else "that of the fit"
+        lines.append(
+            f"The prior on its weight has mean {prior.mean:g}; its variance is {variance}."
+        )
+    if prior.allows_negative:
+        lines.append("Its weight may be negative, which makes it a reward.")
+    return lines
 
 
 def _shortest(inventory: Inventory, acceptor: Acceptor, verb: str) -> str:

@@ -10,6 +10,7 @@ from phonodsl.analysis.checking import warn_of_failed_examples
 from phonodsl.engine.fitting import Fit, fit_weights
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.settings import FitSettings
+from phonodsl.engine.solver import Estimated
 from phonodsl.engine.threshold import Threshold
 from phonodsl.language.editing import with_fit
 from phonodsl.phonology.arrays import Floats
@@ -94,14 +95,7 @@ def with_weights(
     if vowels_of(spec.inventory):
         settings["forms"] = kind_of_forms(words, spec.inventory)
     if estimated := fit.estimated:
-        settings["samples"] = estimated.words
-        settings["weight_error"] = float(f"{estimated.weight_error:.2g}")
-        settings["log_z_error"] = float(f"{estimated.log_z_error:.2g}")
-        note(
-            f"The grammar is too large to fit exactly, so its weights are estimated from "
-            f"{estimated.words:,} sampled words. The Monte Carlo error is at most "
-            f"{settings['weight_error']} for a weight, and {settings['log_z_error']} for logprob."
-        )
+        settings |= _told_of_sampling(estimated)
     baseline = {}
     if fit.terms is not None:
         baseline = dict(zip(spec.inventory.segments, rounded(fit.terms), strict=True))
@@ -116,3 +110,21 @@ def with_weights(
     # The text is still the one that the user has open, so that the line numbers are theirs.
     warn_of_failed_examples(replace(spec, constraints=weighted.constraints), "prefer")
     return weighted
+
+
+def _told_of_sampling(estimated: Estimated) -> dict[str, float]:
+    """Tell the user what is estimated, and return what the `fitted` line keeps of that."""
+    weight_error = float(f"{estimated.weight_error:.2g}")
+    log_z_error = float(f"{estimated.log_z_error:.2g}")
+    if not estimated.words:
+        note(
+            "The weights are exact, but the grammar is too large to sum over long words, so their "
+            f"logprob is estimated. Its Monte Carlo error is at most {log_z_error:g}."
+        )
+        return {"log_z_error": log_z_error}
+    note(
+        "The grammar is too large to fit exactly, so its weights are estimated from "
+        f"{estimated.words:,} sampled words. The Monte Carlo error is at most {weight_error:g} "
+        f"for a weight, and {log_z_error:g} for logprob."
+    )
+    return {"samples": estimated.words, "weight_error": weight_error, "log_z_error": log_z_error}

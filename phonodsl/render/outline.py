@@ -17,7 +17,7 @@ lazy from phonodsl.language.editing import declarations_of
 
 _CREDITS = {"author": "", "cite": "Source: ", "license": "Licence: ", "note": ""}
 _MOST_DECIMALS = 4
-_TERMS_ACROSS = 6
+_TERMS_ACROSS = 4
 
 
 def outline(spec: Specification, detail: bool = False, statistics: Table | None = None) -> Page:
@@ -58,7 +58,7 @@ def _statistics(
         for each, row in zip(spec.constraints, block.rows, strict=True)
         if each.name not in left_out
     ]
-    yield replace(block, rows=rows)
+    yield replace(block, header=["Constraint", "Weight", *block.header[2:]], rows=rows)
 
 
 def _baseline(spec: Specification) -> Block:
@@ -68,7 +68,9 @@ def _baseline(spec: Specification) -> Block:
     width = min(2 * _TERMS_ACROSS, len(cells)) or 2
     rows = [[*row, *[""] * (width - len(row))] for row in batched(cells, width, strict=False)]
     note = "What each segment costs wherever it stands, apart from the constraints."
-    return Block("Baseline", [], rows, "lr" * (width // 2), note=note)
+    return Block(
+        "Baseline", ["Segment", "Term"] * (width // 2), rows, "lr" * (width // 2), note=note
+    )
 
 
 def folded_note(count: int, grammar: str = "") -> str:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from phonodsl.phonology.table import Table
 from phonodsl.render.blocks import Block, Cell, rounded
 
-_HEADINGS = {"se": "SE", "low": "Low", "high": "High", "lr": "LR", "p": "p"}
+_STATISTICS = ("se", "low", "high", "lr", "p")
 
 NOTE = (
-    "SE is the weight's standard error, and Low to High its 95% interval. LR is twice the log "
-    "likelihood lost without the constraint, and p the chance of so large an LR if it were idle."
+    "se is the weight's standard error, and low to high its 95% interval.\n"
+    "lr and p are the likelihood-ratio test of dropping the constraint."
 )
 
 
@@ -24,8 +24,8 @@ def weights_block(table: Table, title: str = "") -> Block:
     """
     weights = ["hard" if each == math.inf else rounded(each, 2) for each in table["weight"]]
     columns: list[Sequence[Cell]] = [list(table["constraint"]), weights]
-    columns += [[_cell(name, value) for value in table[name]] for name in _HEADINGS]
-    header = ["Constraint", "Weight", *_HEADINGS.values()]
+    columns += [[_cell(name, value) for value in table[name]] for name in _STATISTICS]
+    header = ["constraint", "weight", *_STATISTICS]
     return Block(title, header, list(zip(*columns, strict=True)), "lrrrrrr", note=NOTE)
 
 

@@ -5,6 +5,8 @@ import math
 
 import numpy as np
 import pytest
+from scipy.optimize import brentq
+from scipy.special import stirling2
 
 import phonodsl
 from phonodsl.engine import proposal, solver
@@ -96,22 +98,32 @@ def test_samples_follow_the_grammar(estimated, monkeypatch):
     np.testing.assert_allclose(drawn.reindex(every, fill_value=0), odds / odds.sum(), atol=0.01)
 
 
-def test_a_constraint_with_no_automaton_against_its_closed_form():
-    random = np.random.default_rng(0)
-    corpus = [" ".join(f"c{each}" for each in row) for row in random.integers(34, size=(3000, 3))]
-    corpus = [form for at, form in enumerate(corpus) if len(set(form.split())) == 3 or at % 4 == 0]
+@pytest.mark.parametrize(("length", "error"), [(3, 0.0005), (5, 0.04)])
+def test_a_constraint_with_no_automaton_against_its_closed_form(length, error):
+    """Words of three segments are few enough to list, and those of five are sampled."""
+    rows = np.random.default_rng(0).integers(34, size=(2000, length)).tolist()
+    rows = [row for at, row in enumerate(rows) if len(set(row)) == length or at % 4 == 0]
+    corpus = [" ".join(f"c{each}" for each in row) for row in rows]
     notes = []
     with phonodsl.report_to(note=notes.append):
         grammar = phonodsl.parse(f"inventory {MANY}\n*[]$1 ... []$1").fit(
             corpus, baseline="uniform", frequency="counts", sigma2=1e6
         )
     assert any("estimated" in each and "Monte Carlo error" in each for each in notes)
+    assert ("samples" in grammar.provenance) == (length == 5)
+
+    repeats = np.arange(length)
+    words = np.array(
+        [stirling2(length, length - n) * math.perm(34, length - n) for n in range(length)]
+    )
+    observed = np.mean([length - len(set(row)) for row in rows])
+    best = brentq(
+        lambda w: np.average(repeats, weights=words * np.exp(-w * repeats)) - observed, 0, 9
+    )
     (weight,) = grammar.weights.values()
-    # The words of three segments that have no repeat, one and two.
-    odds = np.array([34 * 33 * 32, 3 * 34 * 33, 34]) * np.exp(-weight * np.arange(3))
-    repeats = sum(3 - len(set(form.split())) for form in corpus)
-    assert len(corpus) * odds @ np.arange(3) / odds.sum() == pytest.approx(repeats, rel=0.06)
-    assert grammar.spec.estimated["log_z"][3] == pytest.approx(math.log(odds.sum()), abs=0.002)
+    assert weight == pytest.approx(best, abs=error)
+    log_z = math.log(words @ np.exp(-weight * repeats))
+    assert grammar.spec.estimated["log_z"][length] == pytest.approx(log_z, abs=0.001)
 
     with pytest.warns(phonodsl.PhonodslWarning, match="out of date"):
         edited = phonodsl.parse(str(grammar).replace(f"weight {weight:g}", "weight 9"))
