@@ -1,5 +1,6 @@
 """`phonodsl tableaux`."""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -11,7 +12,8 @@ lazy from phonodsl.cli.output import READABLE, chosen_format, print_page, print_
 lazy from phonodsl.files import write_file
 lazy from phonodsl.models.loading import load_grammar
 lazy from phonodsl.phonology.table import Table
-lazy from phonodsl.render.blocks import Page, block_of
+lazy from phonodsl.render.blocks import Block, Page, block_of
+lazy from phonodsl.render.weights import weights_block
 lazy from phonodsl.reporting.figure_style import rendered
 lazy from phonodsl.tableaux.comparing import model_table
 lazy from phonodsl.tableaux.data import Miscount
@@ -80,7 +82,9 @@ def command(
     if show == "models":
         print_table(model_table(fits), table_format, output)
     elif show == "weights":
-        _print_each(files, [fit.weight_table() for fit in fits], table_format, output)
+        _print_each(
+            files, [fit.weight_table() for fit in fits], table_format, output, weights_block
+        )
     else:
         full = show == "tableaux"
         tables = [rows_of(fit.prediction_table(other, violations=full), inputs) for fit in fits]
@@ -94,13 +98,18 @@ def command(
 
 
 def _print_each(
-    files: tuple[str, ...], tables: list[Table], table_format: str, output: str | None
+    files: tuple[str, ...],
+    tables: list[Table],
+    table_format: str,
+    output: str | None,
+    block: Callable[[Table, str], Block] = lambda table, title: block_of(title, table),
 ) -> None:
     """Several files' tables are titled for a reader, and joined for a program."""
-    if len(tables) == 1:
+    if table_format in READABLE:
+        titles = files if len(files) > 1 else [""]
+        print_page(Page(list(map(block, tables, titles, strict=True))), table_format, output)
+    elif len(tables) == 1:
         print_table(tables[0], table_format, output)
-    elif table_format in READABLE:
-        print_page(Page(list(map(block_of, files, tables, strict=True))), table_format, output)
     else:
         names = dict.fromkeys(name for table in tables for name in table)
         joined: dict[str, list[Any]] = {name: [] for name in ("model", *names)}

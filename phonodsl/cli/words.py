@@ -1,5 +1,6 @@
 """Words typed on the command line, where a file of words could also stand."""
 
+import os
 from collections.abc import Sequence
 from glob import escape
 from pathlib import Path
@@ -17,7 +18,8 @@ def words_given(
     if len(arguments) != 1:
         return arguments
     text = arguments[0]
-    if text == "-" or column or sheet or names_a_file(text):
+    is_path = "/" in text.strip("/") or text in (os.curdir, os.pardir)
+    if text == "-" or column or sheet or names_a_file(text) or (is_path and " " not in text):
         return read_words(text, column=column, sheet=sheet)
     # Windows and macOS hide the endings of names.
     if text.isalnum() and (near := sorted(Path().glob(f"{escape(text)}.[ctx][sxl]*"))):

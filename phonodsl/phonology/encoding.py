@@ -20,7 +20,7 @@ from phonodsl.phonology.unknown import (
     is_diacritic,
 )
 from phonodsl.phonology.words import EMPTY_WORD, Words
-from phonodsl.reporter import note, option, warn
+from phonodsl.reporter import command, note, option, warn
 lazy from phonodsl.phonology.markings import as_written, with_marks_apart, with_plain_marks
 
 MAX_WORD_SEGMENTS = 1_000
@@ -155,8 +155,8 @@ def infer_inventory(corpus: Corpus) -> Inventory:
             warn(
                 f"{corpus.source}: no word has a space and no inventory was given, so each letter, "
                 "with its diacritics, is taken as a segment. If a digraph such as ts or CH is one "
-                f"segment, put spaces between segments, or give an inventory with "
-                f"{option('features')}."
+                "segment, put spaces between segments, or declare the segments in a grammar: "
+                f"{command('init')} drafts one."
             )
     if not segments:
         raise PhonodslError(f"{corpus.source} has no segments to make an inventory from.")

@@ -69,7 +69,7 @@ class Sheet:
 
     def cell(self, row: int, column: int) -> str:
         """As a spreadsheet names it, such as D5."""
-        letters, number = "", self.places[column] + 1
+        letters, number = "", self.body.margin + self.places[column] + 1
         while number:
             number, letter = divmod(number - 1, 26)
             letters = chr(ord("A") + letter) + letters

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, compress, repeat
 
 from phonodsl.errors import LimitError, PhonodslError
@@ -31,7 +31,7 @@ class Grid:
     """A table's cells, trimmed, without its empty rows and its empty outer columns.
 
     The columns are of equal length; `widths` says how many cells each row had before padding.
-    `delimiter` is empty for a workbook.
+    `delimiter` is empty for a workbook, and `margin` counts the empty columns on the left.
     """
 
     source: str
@@ -39,6 +39,7 @@ class Grid:
     lines: Sequence[int]
     widths: Sequence[int]
     delimiter: str = ""
+    margin: int = 0
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -56,12 +57,12 @@ class Grid:
 
     def take(self, rows: slice) -> Grid:
         columns = [column[rows] for column in self.columns]
-        return Grid(self.source, columns, self.lines[rows], self.widths[rows], self.delimiter)
+        return replace(self, columns=columns, lines=self.lines[rows], widths=self.widths[rows])
 
     def select(self, rows: Sequence[int]) -> Grid:
         columns = [[column[row] for row in rows] for column in self.columns]
         lines, widths = [self.lines[row] for row in rows], [self.widths[row] for row in rows]
-        return Grid(self.source, columns, lines, widths, self.delimiter)
+        return replace(self, columns=columns, lines=lines, widths=widths)
 
     def fault(self, row: int, message: str) -> PhonodslError:
         return PhonodslError(f"{self.source}, line {self.lines[row]}: {message}")
@@ -228,4 +229,4 @@ def _trimmed(grid: Grid) -> Grid:
         filled = list(map(any, zip(*columns, strict=True)))
         columns = [list(compress(column, filled)) for column in columns]
         lines, widths = list(compress(lines, filled)), list(compress(widths, filled))
-    return Grid(grid.source, columns, lines, widths, grid.delimiter)
+    return Grid(grid.source, columns, lines, widths, grid.delimiter, used[0])

@@ -1,6 +1,7 @@
 """A newcomer's slips each get the result that was meant, or a message that names the way out."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,7 @@ def files(tmp_path, monkeypatch):
         (["check", "named.phon"], 1, "phonodsl data get wargamay-features -o"),
         (["explain", "g.phon", "p", "a"], 0, 'For one word, use quotes: "p a"'),
         (["classes", "g.phon", "p, a"], 1, "expected the end of the line, but found `,`"),
+        (["score", "g.phon", "data/words"], 1, "There is no file data/words"),
         (["score", "g.phon", "my words.xlsx"], 1, "There is no file my words.xlsx"),
     ],
 )
@@ -97,3 +99,11 @@ def test_fit_tells_of_a_preference_that_the_weights_reverse(run):
     assert "g.phon:4:1: warning: `a a` should have a lower penalty than `p p`" in told
     Path("g.phon").write_text(text.replace('"a a" > "p p"', '"p p" > "a a"'))
     assert "should" not in run("fit", "g.phon", "w.txt").stderr
+
+
+def test_learn_advises_only_options_that_it_has(run):
+    Path("w.txt").write_text("tsapa\npatsa\n")
+    told = run("learn", "w.txt").stderr
+    assert "put spaces between segments" in told
+    usage = run("learn", "--help").stdout
+    assert [flag for flag in re.findall(r"--[a-z-]+", told) if flag not in usage] == []

@@ -51,7 +51,6 @@ def test_excel_and_frames():
     Path("t.csv").write_text(EVERY_ROW)
     frame = pd.read_csv("t.csv")
     assert contents(phonodsl.read_tableaux(frame)) == EXPECTED
-    pytest.importorskip("openpyxl")
     frame.to_excel("t.xlsx", index=False, sheet_name="mine")
     assert contents(phonodsl.read_tableaux("t.xlsx", sheet="mine")) == EXPECTED
 
@@ -118,3 +117,8 @@ def test_an_exported_tableau_reads_back():
     grammar.export("otsoft", words={"p a p": 2, "a a": 1}, output="t.txt")
     tableaux = phonodsl.read_tableaux("t.txt", grammar=grammar)
     assert contents(tableaux) == (["word"], ["+x", "*a a"], [0], [2, 1], [[1, 0], [0, 1]])
+
+
+def test_a_cell_keeps_its_name_beside_an_empty_margin():
+    with pytest.raises(phonodsl.PhonodslError, match="cell E3"):
+        read("\n,Input,Output,Frequency,A\n,x,a,1,one\n")
