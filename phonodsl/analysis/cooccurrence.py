@@ -140,17 +140,17 @@ def matrix_page(table: Table) -> Page:
     cells = rows_of(table)
     names = list(dict.fromkeys(table["first"]))
 
-    def matrix(title: str, texts: Sequence[str]) -> Block:
+    def matrix(title: str, texts: Sequence[str], align: str) -> Block:
         rows = [[name, *texts[at * len(names) :][: len(names)]] for at, name in enumerate(names)]
-        return Block(title, ["", *names], rows, "l" + "r" * len(names))
+        return Block(title, ["", *names], rows, "l" + align * len(names))
 
-    ratios = [("*" if is_significant(c) else "") + rounded(c["o_over_e"], 2) for c in cells]
+    ratios = [rounded(c["o_over_e"], 2) + ("*" if is_significant(c) else "") for c in cells]
     counts = [f"{rounded(c['observed'], 0)} / {rounded(c['expected'], 1)}" for c in cells]
     note = (
-        "Rows are the first of each pair, and columns the second. "
+        "Rows are the first of each pair, and columns the second.\n"
         "A star marks a 95% interval that leaves out 1."
     )
-    return Page([matrix("O/E", ratios), matrix("Observed / expected", counts)], note=note)
+    return Page([matrix("O/E", ratios, "l"), matrix("Observed / expected", counts, "r")], note=note)
 
 
 def is_significant(cell: dict[str, Any]) -> bool:

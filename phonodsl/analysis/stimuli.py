@@ -22,13 +22,11 @@ _CHANGES_A_WORD = 3
 _LEAST_WEIGHT, _MOST_WEIGHT = 0.5, 100.0
 
 # What spoils a set, in the units of a penalty.
-_OTHER_VIOLATION, _BASE_PENALTY, _UNLIKE_SEGMENTS, _UNMATCHED, _REPEATED_CHANGE = (
-    3,
-    0.1,
-    0.5,
-    2,
-    0.1,
-)
+_OTHER_VIOLATION = 3
+_GOOD_WORDS_PENALTY = 0.3
+_UNLIKE_SEGMENTS = 0.5
+_UNMATCHED = 2
+_REPEATED_CHANGE = 0.1
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ class Design:
             Candidate(
                 (good.forms[sources[ats[0]]], *forms),
                 tuple(_change(good, sources[at], bad, at)[1:] for at in ats),
-                float(cost + _BASE_PENALTY * penalties[sources[ats[0]]]),
+                float(cost + _GOOD_WORDS_PENALTY * penalties[sources[ats[0]]]),
             )
             for ats, forms, cost in sets
         ]
