@@ -1,8 +1,10 @@
 """What a word list says of a constraint, in the numbers and words that a reader would quote."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
@@ -13,11 +15,14 @@ from phonodsl.errors import LimitError
 from phonodsl.language.spelling import quote
 from phonodsl.language.syntax import unquoted
 from phonodsl.phonology.arrays import Floats, totals
+from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import HARD, Constraint
 from phonodsl.phonology.words import Words
 
-_EXCEPTIONS = 3
+_EXCEPTIONS, _TELLING_LENGTH = 3, 4
+_NOTICEABLE = 0.05
+_SPELLING_COLUMNS = ("spelling", "orthography", "word", "column1")
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _SENTENCE = re.compile(
     r"(No|[0-9,]+) words? breaks? this(?:, where ([0-9,.]+) would by chance)?(?:\.|: (.*))"
@@ -29,27 +34,34 @@ class Evidence:
     """How many words break a constraint, how many would by chance, and the commonest of them.
 
     By chance, words have the same lengths, and segments are drawn at the list's frequencies.
+    `spellings` are those of the exceptions, if the list has any.
 
-    >>> evidence = Evidence(2, 6901.5, ("s p a", "b r a"))
+    >>> evidence = Evidence(2, 6901.5, ("s p a", "b r a"), ("spa", "bra"))
     >>> print(evidence)
-    2 words break this, where 6,900 would by chance: "s p a" and "b r a".
-    >>> Evidence.read(str(evidence))
-    Evidence(observed=2.0, chance=6900.0, exceptions=('s p a', 'b r a'))
+    2 words break this, where 6,900 would by chance: "s p a" (spa) and "b r a" (bra).
+    >>> Evidence.read(str(evidence)).chance
+    6900.0
     """
 
     observed: float
     chance: float | None
     exceptions: tuple[str, ...]
+    spellings: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         count = max(round(self.observed), len(self.exceptions))
         text = {0: "No word breaks", 1: "1 word breaks"}.get(count, f"{count:,} words break")
         text += " this"
-        if self.chance is not None:
+        if self.chance is not None and self.chance >= _NOTICEABLE:
             text += f", where {roughly(self.chance)} would by chance"
         if not self.exceptions:
             return f"{text}."
-        quoted = [quote(form) for form in self.exceptions]
+        quoted = [
+            f"{quote(form)} ({spelling})" if spelling else quote(form)
+            for form, spelling in zip_longest(
+                self.exceptions, self.spellings[: len(self.exceptions)]
+            )
+        ]
         listed = joined(quoted, "and") + "." if count == len(quoted) else ", ".join(quoted) + "…"
         return f"{text}: {listed}"
 
@@ -58,11 +70,14 @@ class Evidence:
         """The evidence in such a sentence, unless someone has reworded it."""
         if not (found := _SENTENCE.fullmatch(text)):
             return None
-        observed, chance, listed = (each and each.replace("No", "0") for each in found.groups())
+        observed, chance, listed = found.groups()
+        words = re.findall(rf"({_QUOTED})(?: \(([^()]*)\))?", listed or "")
+        spellings = tuple(spelling for _, spelling in words)
         return cls(
-            float(observed.replace(",", "")),
+            0.0 if observed == "No" else float(observed.replace(",", "")),
             float(chance.replace(",", "")) if chance else None,
-            tuple(map(unquoted, re.findall(_QUOTED, found[3] if listed else ""))),
+            tuple(unquoted(form) for form, _ in words),
+            spellings if any(spellings) else (),
         )
 
 
@@ -78,21 +93,43 @@ def roughly(count: float) -> str:
 
 
 def evidence_for(
-    inventory: Inventory, constraints: Sequence[Constraint], words: Words
+    inventory: Inventory,
+    constraints: Sequence[Constraint],
+    words: Words,
+    corpus: Corpus | None = None,
 ) -> list[Evidence]:
-    """`words` are distinct forms with their counts."""
+    """`words` are the distinct forms of `corpus`, which has their commonness and spelling."""
+    common = words.counts if corpus is None else commonness(words, corpus)
+    columns = {name.casefold(): cells for name, cells in corpus.columns.items()} if corpus else {}
+    spelled = next((columns[name] for name in _SPELLING_COLUMNS if name in columns), None)
+    # Among words that are equally common, a short one shows the pattern best. Lots settle the rest,
+    # or every exception would begin with the first letter of the alphabet.
+    awkwardness = np.abs(words.lengths - _TELLING_LENGTH) + np.random.default_rng(0).random(
+        len(words)
+    )
     seen = totals(words.codes, words.counts.repeat(words.lengths), len(inventory.segments))
     shares, lengths = seen / (seen.sum() or 1), words.length_counts()
     found = []
     for constraint, (rows, _) in zip(
         constraints, breaking(inventory, constraints, words), strict=True
     ):
-        # Among words that are equally common, a short one shows the pattern best.
-        shown = rows[np.lexsort((words.lengths[rows], -words.counts[rows]))[:_EXCEPTIONS]]
+        shown = words.take(rows[np.lexsort((awkwardness[rows], -common[rows]))[:_EXCEPTIONS]])
+        spellings = [] if spelled is None else [spelled[row] for row in shown.rows.tolist()]
+        spellings = [" ".join(re.findall(r'[^\s()"\x00-\x1f]+', each)) for each in spellings]
         chance = _breaking_by_chance(inventory, constraint, shares, lengths)
         observed = float(words.counts[rows].sum())
-        found.append(Evidence(observed, chance, tuple(words.take(shown).forms)))
+        found.append(Evidence(observed, chance, tuple(shown.forms), tuple(spellings)))
     return found
+
+
+def commonness(words: Words, corpus: Corpus) -> Floats:
+    """The corpus's own count of each word, which training may have set aside."""
+    if len(corpus) == len(words):
+        return corpus.counts[words.rows]
+    counts: Counter[str] = Counter()
+    for form, count in zip(corpus.forms, corpus.counts.tolist(), strict=True):
+        counts[form] += count
+    return np.array([counts[corpus.forms[row]] for row in words.rows.tolist()], dtype=float)
 
 
 def _breaking_by_chance(

@@ -120,7 +120,7 @@ class _Search:
         self.best: dict[int, tuple[tuple[float, ...], tuple[str, str]]] = {}
 
     def is_settled(self, target: int) -> bool:
-        return target in self.best and not any(self.best[target][0][:3])
+        return target in self.best and not any(self.best[target][0][:-1])
 
     def bases(self, words: Words) -> Iterator[tuple[Words, int]]:
         """Short common words, then words of any usual length, then words that are no words."""
@@ -167,6 +167,8 @@ class _Search:
                 row, target = rows[at], int(owners[at])
                 pair = bases.forms[near.source[row]], worse.forms[at]
                 misfits = (pair[0] not in self.attested) + (pair[1] in self.attested)
-                score = (changes[row] - 1, others[at] > 0, misfits, promise[row] + others[at])
+                # An invented word that breaks another rule would only distract.
+                odd = pair[0] not in self.attested and flaws[row] > 0
+                score = (changes[row] - 1, odd, others[at] > 0, misfits, promise[row] + others[at])
                 if target not in self.best or score < self.best[target][0]:
                     self.best[target] = score, pair

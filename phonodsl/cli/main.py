@@ -16,7 +16,19 @@ from phonodsl.version import VERSION
 
 # Each command is the function `command` of the module of its name, listed in order of use.
 COMMANDS = (
-    *("init", "check", "score", "explain", "audit", "cooccur", "classes", "fit", "learn", "train"),
+    *(
+        "init",
+        "check",
+        "score",
+        "explain",
+        "audit",
+        "cooccur",
+        "cooccur",
+        "classes",
+        "fit",
+        "learn",
+        "train",
+    ),
     *("evaluate", "compare", "tableaux", "diff", "sample", "import", "export", "fmt", "lsp"),
     *("grammars", "data", "run", "replicate", "workbench"),
 )

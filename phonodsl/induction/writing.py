@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phonodsl.analysis.evidence import Evidence, evidence_for
+from phonodsl.analysis.evidence import Evidence, commonness, evidence_for
 from phonodsl.analysis.glosses.glossary import Glossary
 from phonodsl.analysis.glosses.hedging import hedged
 from phonodsl.analysis.glosses.topics import TOPICS
@@ -16,6 +16,7 @@ from phonodsl.language import parts
 from phonodsl.language.editing import Edit, edited, extended
 from phonodsl.language.reader import parse
 from phonodsl.language.spelling import quote, spell_name, spell_number
+from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import HARD, Constraint, Example, Specification
 from phonodsl.phonology.words import Words
@@ -49,11 +50,13 @@ def write_learned(
     given_weights: Sequence[float | None],
     words: Words,
     method: str,
+    corpus: Corpus | None = None,
 ) -> tuple[Specification, list[float | None]]:
     """The grammar with the findings in its marked parts, and all its weights in their new order.
 
     `declarations` are the lines that the findings need, and `given_weights` the new weights of
     the constraints that the grammar has already. A grammar that has the parts keeps them.
+    `corpus` is where the `words` came from.
     """
     if not findings:
         return spec, list(given_weights)
@@ -65,10 +68,13 @@ def write_learned(
     new = range(len(given), len(given) + len(core))
     failing = _failing_pairs(spec, everything)
     major = [*sorted(set(range(len(given))) - parts.detail_of(spec)), *new]
-    pairs = telling_pairs(spec.inventory, everything, major, [*failing, *new], words)
+    common = words if corpus is None else replace(words, counts=commonness(words, corpus))
+    pairs = telling_pairs(spec.inventory, everything, major, [*failing, *new], common)
     weighted = all(each.weight is not None for each in everything)
     examples = {number: _example(pair, weighted) for number, pair in pairs.items()}
-    entries = _entries(spec, [everything[n] for n in new], [examples.get(n) for n in new], words)
+    constraints = everything[new.start : new.stop]
+    evidence = evidence_for(spec.inventory, constraints, words, corpus)
+    entries = _entries(spec, constraints, evidence, [examples.get(number) for number in new])
     edits = [
         *((old.span.start, old.span.end, examples.get(n, "")) for n, old in failing.items()),
         *_core_edits(spec.text, entries),
@@ -130,13 +136,15 @@ def _example(pair: tuple[str, str], weighted: bool) -> str:
 
 
 def _entries(
-    spec: Specification, core: Sequence[Constraint], examples: Sequence[str | None], words: Words
+    spec: Specification,
+    core: Sequence[Constraint],
+    evidence: Sequence[Evidence],
+    examples: Sequence[str | None],
 ) -> dict[str, list[str]]:
-    """Each topic's constraints, with their comments and examples."""
+    """Each topic's constraints, with their comments and examples, and those on word ends last."""
     glossary = Glossary(spec)
     taken = {each.name for each in spec.constraints}
-    entries: dict[str, list[str]] = {}
-    evidence = evidence_for(spec.inventory, core, words)
+    entries: dict[str, list[tuple[bool, str]]] = {}
     for constraint, counts, example in zip(core, evidence, examples, strict=True):
         gloss = glossary.gloss(constraint)
         taken.add(name := gloss.free_name(taken))
@@ -149,8 +157,12 @@ def _entries(
         lines.append(f"constraint {spell_name(name)}: {_statement(constraint)}")
         if example:
             lines.append(example)
-        entries.setdefault(gloss.topic, []).append("\n".join(lines) + "\n\n")
-    return entries
+        final = "Final" in name or "Last" in name
+        entries.setdefault(gloss.topic, []).append((final, "\n".join(lines) + "\n\n"))
+    return {
+        topic: [text for _, text in sorted(found, key=lambda entry: entry[0])]
+        for topic, found in entries.items()
+    }
 
 
 def _shortened(evidence: Evidence) -> Evidence:

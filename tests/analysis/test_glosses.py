@@ -25,7 +25,7 @@ GLOSSARY = Glossary(SPEC)
 
 CASES = """
 *[V, -tense] #
-    NoFinalLax | Word edges | A word does not end in a lax vowel.
+    NoFinalLaxVowel | Word edges | A word does not end in a lax vowel.
 *# ŋ
     NoInitial-ŋ | Word edges | A word does not begin with /ŋ/.
 *[-sonorant, +voice] #
@@ -39,7 +39,7 @@ C -> s / # _ [+nasal]
 *C {l, r} C
     NoConsonant+Liquid+Consonant | Clusters | A liquid does not stand between consonants.
 *odd l
-    NoOdd+l | Clusters | An odd consonant is not followed by /l/.
+    NoOddConsonant+l | Clusters | An odd consonant is not followed by /l/.
 *[-son, αvoice][-son, -αvoice]
     VoicingAgreement | Clusters | Adjacent obstruents agree in voicing.
 *[-son, αvoice][-son, αvoice]
@@ -53,7 +53,7 @@ C -> s / # _ [+nasal]
 *[C, +labial]$1 [C, +labial]$2 where $1 != $2
     OCP-Labial | Clusters | Two different labials do not stand side by side.
 *C$1 C$2 where sonority($1) > sonority($2)
-    SonorityRise | Clusters | Sonority does not fall from one consonant to the next.
+    NoSonorityFall | Clusters | Sonority does not fall from one consonant to the next.
 *C$1 C$2 where sonority($2) >= sonority($1)
     SonorityFall | Clusters | Sonority falls from one consonant to the next.
 *C$1 C$2 where sonority($2) - sonority($1) < 2

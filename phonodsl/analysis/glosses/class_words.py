@@ -27,7 +27,7 @@ _MAJOR_FEATURES = ("syllabic", "consonantal", "sonorant", "approximant", "delaye
 _OF_ANY = ("long", "voice", "nasal")
 _OF_VOWELS = (
     *("stress", "primary", "tense", "advanced_tongue_root", "high", "low", "back", "front"),
-    *("round", "diphthong", "rhotic"),
+    *("round", "rhotic"),
 )
 _OF_CONSONANTS = (
     *("spread_glottis", "constricted_glottis", "implosive", "strident", "anterior", "distributed"),
@@ -52,8 +52,6 @@ _DIMENSIONS = {
     "advanced_tongue_root": "ATR",
     "retracted_tongue_root": "RTR",
 }
-_UNSAID = ("consonant", "vowel", "segment")
-"""Nouns that a name leaves out after an adjective, as in NoFinalLax."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +82,9 @@ class ClassWords:
             noun = {"C": "consonant", "V": "vowel"}.get(name, name.lower().removesuffix("s"))
             if noun in _NOUNS and members != self.heads.get(f"{noun} consonant"):
                 self.heads[noun] = members
+        if feature := table_features(self.inventory).get("diphthong"):
+            for noun, value in (("diphthong", "+"), ("monophthong", "-")):
+                self.heads.setdefault(noun, self.inventory.having(feature, value))
         self.heads["segment"] = self.everything
         self.vowels = self.heads.get("vowel", frozenset())
         self.consonants = self.heads.get("consonant", frozenset())
@@ -129,6 +130,11 @@ class ClassWords:
         among = self.everything if among is None else among
         if not members:
             return Noun("", f"`{spelling}`", title="Nothing")
+        if " except " in spelling and len(members) > _SHORT_LIST:
+            # "A consonant other than a sibilant" says more than "a non-strident consonant".
+            noun = self._described(members, among, spelling, 1.1)
+            if noun := noun or self._all_but(members, among, spelling):
+                return noun
         if len(members) > 1 and (noun := self.usual(members, among, spelling)):
             return noun
         if len(members) <= _SHORT_LIST:
@@ -192,7 +198,8 @@ class ClassWords:
         return None
 
     def _plain_head(self, members: SegmentSet) -> str:
-        return next(noun for noun in _UNSAID if members <= self.heads.get(noun, frozenset()))
+        plain = ("consonant", "vowel", "segment")
+        return next(noun for noun in plain if members <= self.heads.get(noun, frozenset()))
 
     def _all_but(self, members: SegmentSet, among: SegmentSet, spelling: str) -> Noun | None:
         options = []
@@ -205,7 +212,9 @@ class ClassWords:
         if not options:
             return None
         _, noun, other = min(options, key=lambda option: option[0])
-        return replace(noun, tail=f" other than {other.one}", title=f"{noun.title}But{other.title}")
+        several = not other.stem and "," in other.title
+        title = f"Most{titled(noun.many)}" if several else f"{noun.title}But{other.title}"
+        return replace(noun, tail=f" other than {other.one}", title=title)
 
     def _union(self, members: SegmentSet, among: SegmentSet, spelling: str) -> Noun | None:
         """Up to three classes, the largest first, and a few segments besides."""
@@ -264,5 +273,4 @@ class ClassWords:
 
 
 def _phrase(noun: str, adjectives: list[str]) -> Noun:
-    title = " ".join(adjectives if adjectives and noun in _UNSAID else [*adjectives, noun])
-    return Noun(noun, "", noun, titled(title), tuple(adjectives))
+    return Noun(noun, "", noun, titled(" ".join([*adjectives, noun])), tuple(adjectives))

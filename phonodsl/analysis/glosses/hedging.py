@@ -5,16 +5,28 @@ import re
 _NEARLY_ALWAYS, _MOSTLY = 0.1, 0.35
 """Of the words that would break a constraint by chance, the share that do."""
 
-_SOFTER = (
-    (r"\bdoes not have\b", "seldom has"),
-    (r"\bdoes not (begin|end) a (\w+) or (follow|precede)\b", r"seldom \1s a \2 or \3s"),
-    (r"\bdoes not (\w+)", r"seldom \1s"),
-    (r"\bdo not\b", "seldom"),
-    (r"\b(is|are) not\b", r"\1 seldom"),
-    (r"\bmust be\b", "is usually"),
-    (r"\boccurs only\b", "occurs mostly"),
-    (r"(?<!that )(?<!also )\b(agrees? in|differs? in|rises|falls)\b", r"usually \1"),
-    (r"\bhas at most one\b", "seldom has more than one"),
+# A rule's wording, then that of a strong tendency and of a weak one.
+_WORDINGS = (
+    (r"\bdoes not have\b", "seldom has", "tends not to have"),
+    (
+        r"\bdoes not (\w+) a (\w+) or (follow|precede)\b",
+        r"seldom \1s a \2 or \3s",
+        r"tends not to \1 a \2 or \3",
+    ),
+    (r"\bdoes not (\w+)", r"seldom \1s", r"tends not to \1"),
+    (r"\bdo not\b", "seldom", "tend not to"),
+    (r"\bis not\b", "is seldom", "tends not to be"),
+    (r"\bare not\b", "are seldom", "tend not to be"),
+    (r"\bmust be\b", "is usually", "tends to be"),
+    (r"\boccurs only\b", "occurs mostly", "tends to occur"),
+    (r"\boccur only\b", "occur mostly", "tend to occur"),
+    (
+        r"\b(agree|differ|rise|fall)s\b(?<!that agrees)(?<!that differs)",
+        r"usually \1s",
+        r"tends to \1",
+    ),
+    (r"(?<!that )(?<!also )\b(agree|differ) in\b", r"usually \1 in", r"tend to \1 in"),
+    (r"\bhas at most one\b", "seldom has more than one", "tends to have at most one"),
 )
 
 
@@ -25,16 +37,14 @@ def hedged(sentence: str, observed: float, chance: float | None) -> str:
     ...     print(hedged("A word does not end in /t/.", exceptions, 100))
     A word does not end in /t/.
     A word seldom ends in /t/.
-    More often than chance would have it, a word does not end in /t/.
+    A word tends not to end in /t/.
     """
     if chance is None or observed <= _NEARLY_ALWAYS * chance:
         return sentence
     sentence = re.sub("^There are no geminates: a", "A", sentence)
-    lowered = sentence[0].lower() + sentence[1:]
-    if observed > _MOSTLY * chance:
-        return f"More often than chance would have it, {lowered}"
-    for firm, soft in _SOFTER:
-        softened, count = re.subn(firm, soft, sentence, count=1)
+    strong = observed <= _MOSTLY * chance
+    for rule, stronger, weaker in _WORDINGS:
+        softened, count = re.subn(rule, stronger if strong else weaker, sentence, count=1)
         if count:
             return softened
-    return f"As a rule, {lowered}"
+    return f"{'As a rule' if strong else 'On the whole'}, {sentence[0].lower()}{sentence[1:]}"

@@ -31,6 +31,7 @@ _ESTABLISHED = {
     "NoCodaVoicedStop": "CodaDevoicing",
     "NoCodaVoicedPlosive": "CodaDevoicing",
     "SonorityFallAcrossSyllables": "SyllableContact",
+    "NoSonorityRiseAcrossSyllables": "SyllableContact",
 }
 
 
@@ -42,7 +43,7 @@ def names(phrases: Phrases) -> list[str]:
         if not rough and not namer.on_tier and found[0] in _ESTABLISHED:
             return [_ESTABLISHED[found[0]], *found]
         if len(found[0]) <= _LONGEST:
-            return found
+            return [name for name in found if len(name) <= _LONGEST]
     segments = frozenset().union(*(slot.members for slot in slots_in(phrases.shape.elements)))
     kind = "Cluster" if segments <= phrases.words.consonants else "Sequence"
     return [f"{namer.where}{kind}Shape"]
@@ -124,6 +125,8 @@ class _Namer:
         apart = self.on_tier or link.second > link.first + 1
         if link.kind == "scale":
             direction = "Rise" if sum(link.steps) < 0 else "Fall" if sum(link.steps) else "Change"
+            if 0 not in link.steps:  # A plateau is allowed, so just the other direction is banned.
+                where, direction = f"No{where}", "Fall" if direction == "Rise" else "Rise"
             return [where + each + titled(link.name) + direction for each in ("", both)]
         if link.kind == "segment" and not link.same:
             return [f"{where}OCP-{both}"]
@@ -135,7 +138,8 @@ class _Namer:
         process = "Harmony" if apart else "Agreement"
         if apart and not vocalic:
             return [where + both + process, where + both + feature + process]
-        subject = first if not apart and (first != second or vocalic) else ""
+        usual = apart or (first == second and first in ("Consonant", "Obstruent"))
+        subject = "" if usual else first
         return [where + each + feature + process for each in (subject, both)]
 
     def _ban(self, inner: Elements) -> str:
@@ -143,6 +147,11 @@ class _Namer:
         gapped = any(isinstance(each, Group) and each.repeated for each in self.shape.elements)
         if counted := phrases.ordinal():
             return f"No{titled(counted[0])}{self._title(counted[1])}"
+        if len(inner) == len(self.shape.elements) > 1:
+            if rest := phrases.otherwise(inner[0]):
+                return f"{self._titles(inner[1:])}OnlyAfter{self._noun(rest)}"
+            if rest := phrases.otherwise(inner[-1]):
+                return f"{self._titles(inner[:-1])}OnlyBefore{self._noun(rest)}"
         if len(inner) != 2 or inner[0] == inner[1]:
             if len(inner) == 2 and self.on_tier and not self.where and phrases.is_any(inner[0]):
                 return f"OnlyOne{self._title(inner[0])}"
@@ -153,10 +162,6 @@ class _Namer:
                 return f"{second}Only{self.ends[0]}"
             if phrases.is_any(inner[1]):
                 return f"{first}Only{self.ends[1]}"
-            if rest := phrases.otherwise(inner[0]):
-                return f"{second}OnlyAfter{self._noun(rest)}"
-            if rest := phrases.otherwise(inner[1]):
-                return f"{first}OnlyBefore{self._noun(rest)}"
         if self.on_tier or (gapped and not self.where):
             return f"No{self.where}{first}Then{second}"
         return f"No{self.where}{first}+{second}"

@@ -8,6 +8,8 @@ from phonodsl.analysis.glosses.phrases import Phrases
 from phonodsl.analysis.glosses.shape import Edge, Either, Elements, Group, Link, Slot, TooIntricate
 
 _ROLES = {"onset": "an onset", "coda": "a coda"}
+_PLURAL = {"is not": "are not", "does not": "do not", "occurs": "occur"}
+_LIST_AS_SUBJECT = re.compile(rf"^(/\S+/(?:, /\S+/)*) or (/\S+/) ({'|'.join(_PLURAL)})")
 
 
 def sentence(phrases: Phrases) -> str:
@@ -24,6 +26,9 @@ def sentence(phrases: Phrases) -> str:
     if shape.domain != "word":
         text, mentions = re.subn(r"(?<![/\w])word(?![/\w])", shape.domain, text)
         text = text if mentions else f"within a {shape.domain}, {text}"
+    text = _LIST_AS_SUBJECT.sub(
+        lambda found: f"{found[1]} and {found[2]} {_PLURAL[found[3]]}", text
+    )
     return f"{text[0].upper()}{text[1:]}."
 
 
@@ -276,16 +281,10 @@ def _ban(phrases: Phrases, elements: Elements) -> str:
             return f"{phrases.one(second)} occurs only at the start of a word"
         case Slot(), anything if phrases.is_any(anything):
             return f"{phrases.one(first)} occurs only at the end of a word"
-        case context, Slot() as second if rest := phrases.otherwise(context):
-            return f"{phrases.one(second)} occurs only after {rest.one}"
-        case Slot(), context if rest := phrases.otherwise(context):
-            return f"{phrases.one(first)} occurs only before {rest.one}"
-        case Either(options), Slot() as second if (Edge(),) in options:
-            others = Either(tuple(option for option in options if option != (Edge(),)))
-            return f"{phrases.one(second)} does not begin a word or follow {phrases.one(others)}"
-        case Slot(), Either(options) if (Edge(),) in options:
-            others = Either(tuple(option for option in options if option != (Edge(),)))
-            return f"{phrases.one(first)} does not end a word or precede {phrases.one(others)}"
+        case Either(options) as context, *rest if (Edge(),) in options:
+            return _beside_edge(phrases, tuple(rest), context, "after")
+        case *rest, Either(options) as context if (Edge(),) in options:
+            return _beside_edge(phrases, tuple(rest), context, "before")
         case _, second:
             return f"{phrases.one(first)} is not followed by {phrases.one(second)}"
         case _, Group((anything,), True), last if phrases.is_any(anything):
@@ -295,3 +294,15 @@ def _ban(phrases: Phrases, elements: Elements) -> str:
         case Slot(), Slot() as middle, Slot() as last:
             return f"{phrases.one(middle)} does not stand{phrases.context((first,), (last,))}"
     return f"a word does not contain {phrases.sequence(inner)}"
+
+
+def _beside_edge(phrases: Phrases, banned: Elements, context: Either, side: str) -> str:
+    """For a context such as `{C, #}`, which is best said by what it leaves."""
+    subject = phrases.sequence(banned)
+    if len(banned) > 1:
+        subject = f"a sequence of {subject}"
+    if rest := phrases.otherwise(context):
+        return f"{subject} occurs only {side} {rest.one}"
+    others = phrases.one(Either(tuple(each for each in context.options if each != (Edge(),))))
+    verbs = "begin a word or follow" if side == "after" else "end a word or precede"
+    return f"{subject} does not {verbs} {others}"
