@@ -1,23 +1,20 @@
 """For a hand-written constraint, a smaller or a larger class that would fit a word list better."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from phonodsl.analysis.glosses.class_words import ClassWords
+from phonodsl.analysis.respelling import Respelling
 from phonodsl.engine.compiler import compile_grammar
 from phonodsl.engine.distribution import Distribution
 from phonodsl.engine.fitting import fit_weights
 from phonodsl.engine.matcher import Matcher
-from phonodsl.errors import PhonodslError
-from phonodsl.language.describing import describe_set
-from phonodsl.language.parser import parse_fragment
-from phonodsl.language.reader import parse_constraint, resolver_of
-from phonodsl.language.spelling import spell_segment
-from phonodsl.language.syntax import Node
-from phonodsl.phonology.arrays import Floats
+from phonodsl.language.reader import parse_constraint
 from phonodsl.phonology.conventional import conventional_classes, qualified_classes
 from phonodsl.phonology.inventory import SegmentSet
 from phonodsl.phonology.specification import Constraint, Specification
@@ -25,46 +22,26 @@ from phonodsl.phonology.words import Words
 
 _SAMPLED_SEGMENTS = 120_000
 _LEAST_GAIN = 8.0
-_MOST_POSITIONS = 4
-_FREE = 0.5
-"""The O/E from which sequences count as free, and under which as avoided."""
+_FREE, _RARE = 0.5, 0.1
+"""The O/E from which sequences count as free, and up to which they are as good as banned."""
 
 
 @dataclass(frozen=True)
 class Revision:
-    """A constraint with one class changed. `gain` is the rise in log likelihood, roughly."""
+    """A constraint with one class changed, or a word edge."""
 
     constraint: Constraint
     narrower: bool
-    gain: float
 
 
 @dataclass(frozen=True)
-class _Position:
-    """A set in a constraint's source, with the text around it and the variables in it."""
+class _Rival:
+    """A changed constraint, spelled only if it wins, with its observed and sampled violations."""
 
-    members: SegmentSet
-    before: str
-    after: str
-    variables: tuple[str, ...]
-
-    def source(self, spelling: str) -> str:
-        """The whole constraint, with another set here."""
-        if " except " in spelling:
-            spelling = f"{{{spelling}}}"
-        if self.variables and spelling.startswith(("{", "[^")):
-            spelling = f"{spelling} & [{', '.join(self.variables)}]"
-        elif self.variables:
-            spelling = f"[{', '.join(filter(None, [spelling.strip('[]'), *self.variables]))}]"
-        left = (
-            ""
-            if self.before[-1:] in ("", " ", "*") or self.before[-1] + spelling[0] == "]["
-            else " "
-        )
-        right = (
-            "" if self.after[:1] in ("", " ", "$") or spelling[-1] + self.after[0] == "][" else " "
-        )
-        return self.before + left + spelling + right + self.after
+    spell: Callable[[], str]
+    narrower: bool
+    observed: float
+    sampled: float
 
 
 def revisions(
@@ -109,112 +86,81 @@ class _Search:
         self.valued = [having(f, value) for f in self.inventory.features for value in "+-"]
 
     def best(self, constraint: Constraint, weight: float) -> Revision | None:
-        found = [
-            (gain, position, members)
-            for position in self._positions(constraint)
-            for gain, members in self._changes(position, constraint, weight)
-        ]
-        if not found:
-            return None
-        # Of the classes that do about as well as the best, the first is the plainest.
-        most = max(gain for gain, _, _ in found)
-        gain, position, members = next(each for each in found if each[0] >= 0.9 * most)
-        revised = parse_constraint(self.spec, position.source(self._spelled(members, constraint)))
-        return Revision(revised, members < position.members, gain * self.scale)
-
-    def _positions(self, constraint: Constraint) -> list[_Position]:
-        resolver = resolver_of(self.spec)
-        body = parse_fragment(constraint.source, "statement").find("ban", "rule")
-        if body is None:
-            return []
-        nodes = resolver.elements(body.children[0])
-        if body.kind == "rule":
-            nodes += resolver.elements(body.children[2]) if body.children[2:] else []
-        nodes = [node for node in nodes if node.kind != "FOCUS"]
-        if not 1 < len(nodes) <= _MOST_POSITIONS + 2:
-            return []
-        visible = constraint.tier.members if constraint.tier else self.inventory.everything
-        found = []
-        for node in (node.children[0] if node.kind == "indexed" else node for node in nodes):
-            parts = node.children if node.kind == "matrix" and resolver.term(node).uses else (node,)
-            fixed = [part for part in parts if not _is_variable(part)]
-            if any(part.kind == "COMPLEMENT" for part in fixed):
-                continue
-            terms = [resolver.term(part) for part in fixed]
-            if all(term.single and not term.uses for term in terms):
-                members = visible.intersection(*(term.members({}) for term in terms))
-                variables = tuple(part.text for part in parts if _is_variable(part))
-                text = constraint.source
-                found.append(_Position(members, text[: node.start], text[node.end :], variables))
-        return found
-
-    def _changes(
-        self, position: _Position, constraint: Constraint, weight: float
-    ) -> Iterator[tuple[float, SegmentSet]]:
-        """Each clearly better class for the position, with its gain, the plainest first."""
-        now = position.members
-        visible = constraint.tier.members if constraint.tier else self.inventory.everything
-        kinds = (self.words.vowels, self.words.consonants, visible)
-        segments = self.inventory.ordered(next(kind for kind in kinds if now <= kind) & visible)
-        try:
-            observed, expected = self._counts(position, segments)
-        except PhonodslError:
-            return
-        inside = np.array([segment in now for segment in segments])
-        # Without the constraint, its class would be e^w times as common as it is in the fit, where
+        respelling = Respelling(self.spec, constraint)
+        rivals = [*self._in_one_place(respelling), *self._as_a_whole(respelling)]
+        (observed,), (sampled,) = self._counts([constraint])
+        # Without the constraint, what it bans would be e^w times as common as in the fit, where
         # the prior leaves it w above what is observed.
-        freed = (observed[inside].sum() + weight / self.scale) * math.exp(weight)
-        shares = expected[inside] + 1e-9
-        expected[inside] = freed * shares / shares.sum()
-
-        def counts(members: SegmentSet) -> tuple[float, float]:
-            chosen = [segment in members for segment in segments]
-            return float(observed[chosen].sum()), float(expected[chosen].sum())
-
-        def ratio(members: SegmentSet) -> float:
-            found, wanted = counts(members)
-            return found / wanted if wanted else math.inf
-
-        present = poisson_gain(*counts(now))
-        for members in self._rivals(now, frozenset(segments)):
-            gain = poisson_gain(*counts(members)) - present
-            if members < now:
-                apt = ratio(now - members) >= _FREE and ratio(members) <= _FREE * min(
-                    ratio(now), _FREE
+        expected = (observed + weight / self.scale) * math.exp(weight)
+        present, ratio = poisson_gain(observed, expected), _ratio(observed, expected)
+        found = []
+        for rival in rivals:
+            if rival.narrower:
+                wanted = expected * rival.sampled / (sampled or 1)
+                spared = _ratio(observed - rival.observed, expected - wanted)
+                apt = spared >= _FREE and _ratio(rival.observed, wanted) <= _FREE * min(
+                    ratio, _FREE
                 )
             else:
-                apt = ratio(now) < _FREE and ratio(members - now) <= max(ratio(now), 0.1)
+                wanted = expected + rival.sampled - sampled
+                added = _ratio(rival.observed - observed, wanted - expected)
+                apt = ratio < _FREE and added <= max(ratio, _RARE)
+            gain = poisson_gain(rival.observed, wanted) - present
             if apt and gain >= max(_LEAST_GAIN, 0.1 * present):
-                yield gain, members
+                found.append((gain, rival))
+        if not found:
+            return None
+        # Of the rivals that do about as well as the best, the first is the plainest.
+        most = max(gain for gain, _ in found)
+        rival = next(rival for gain, rival in found if gain >= 0.9 * most)
+        return Revision(parse_constraint(self.spec, rival.spell()), rival.narrower)
 
-    def _counts(self, position: _Position, segments: Sequence[str]) -> tuple[Floats, Floats]:
-        spelled = (position.source(spell_segment(segment, self.spec)) for segment in segments)
-        matcher = Matcher(self.inventory, [parse_constraint(self.spec, each) for each in spelled])
-        return matcher.observed(self.seen), matcher.observed(self.drawn)
+    def _counts(self, constraints: Sequence[Constraint]) -> tuple[list[float], list[float]]:
+        matcher = Matcher(self.inventory, constraints)
+        return matcher.observed(self.seen).tolist(), matcher.observed(self.drawn).tolist()
 
-    def _rivals(self, now: SegmentSet, possible: SegmentSet) -> list[SegmentSet]:
-        """The classes inside this one and around it: named ones, then those of one more feature."""
-        rivals = [members & possible for members in self.named]
-        rivals += [whole & part for whole in (now, possible) for part in self.valued]
-        rivals += [frozenset([segment]) for segment in self.inventory.ordered(now)]
-        rivals += [now - members for members in self.named]
-        rivals += [now - {segment} for segment in self.inventory.ordered(now)]
-        return [each for each in dict.fromkeys(rivals) if each and (each < now or each > now)]
+    def _read(self, sources: Iterable[str]) -> tuple[list[float], list[float]]:
+        return self._counts([parse_constraint(self.spec, source) for source in sources])
 
-    def _spelled(self, members: SegmentSet, constraint: Constraint) -> str:
-        visible = constraint.tier.members if constraint.tier else self.inventory.everything
-        names = {found & visible: name for name, found in reversed([*self.spec.classes.items()])}
-        if len(members) == 1:
-            return spell_segment(min(members), self.spec)
-        if members in names:
-            return names[members]
-        options = [describe_set(self.spec, members, visible)]
-        for whole, name in names.items():
-            if members < whole:
-                rest = names.get(whole - members) or describe_set(self.spec, whole - members, whole)
-                options.append(f"{name} except {rest}")
-        return min(options, key=lambda text: (text.startswith("[^"), len(text.split())))
+    def _in_one_place(self, respelling: Respelling) -> Iterator[_Rival]:
+        """A class's counts are the sums of its segments', so these cost little."""
+        for position in respelling.positions:
+            now = position.members
+            segments = self.inventory.ordered(self._kind(now, respelling.visible))
+            alone = (respelling.with_set([position], frozenset([each])) for each in segments)
+            observed, sampled = map(np.array, self._read(alone))
+            classes = [members.intersection(segments) for members in self.named]
+            classes += [
+                part & whole for whole in (now, frozenset(segments)) for part in self.valued
+            ]
+            classes += [frozenset([segment]) for segment in self.inventory.ordered(now)]
+            classes += [now - members for members in self.named]
+            classes += [now - {segment} for segment in self.inventory.ordered(now)]
+            for members in _nested(classes, now):
+                inside = [segment in members for segment in segments]
+                spell = partial(respelling.with_set, [position], members)
+                yield _Rival(spell, members < now, observed[inside].sum(), sampled[inside].sum())
+
+    def _as_a_whole(self, respelling: Respelling) -> Iterator[_Rival]:
+        """With other edges, or with one class changed everywhere, as in `stop$1 stop$1`."""
+        sources = dict(respelling.with_edges())
+        for now, count in Counter(each.members for each in respelling.positions).items():
+            twins = [each for each in respelling.positions if each.members == now]
+            kind = self._kind(now, respelling.visible)
+            for members in _nested([each & kind for each in self.named], now) if count > 1 else ():
+                sources[respelling.with_set(twins, members)] = members < now
+        for (source, narrower), *counts in zip(sources.items(), *self._read(sources), strict=True):
+            yield _Rival(partial(str, source), narrower, *counts)
+
+    def _kind(self, members: SegmentSet, visible: SegmentSet) -> SegmentSet:
+        """A class of vowels is tried against vowels only, and likewise consonants."""
+        kinds = (self.words.vowels, self.words.consonants, visible)
+        return next(kind for kind in kinds if members <= kind) & visible
 
 
-def _is_variable(node: Node) -> bool:
-    return node.kind == "VALUE" and node.text.lstrip("+-−–")[:1] in "αβγδ@"
+def _nested(classes: Iterable[SegmentSet], now: SegmentSet) -> list[SegmentSet]:
+    return [each for each in dict.fromkeys(classes) if each and (each < now or each > now)]
+
+
+def _ratio(observed: float, expected: float) -> float:
+    return observed / expected if expected > 1e-9 else math.inf

@@ -55,6 +55,8 @@ class Design:
         """The best sets that can be made from these words by changing a segment for each target."""
         tested = Matcher(self.inventory, self.targets)
         good = good.take((~tested.counts(good).any(axis=1)).nonzero()[0])
+        if not len(good):
+            return []
         near = Neighbours.of(good, self.inventory, same_length=True)
         broken = tested.counts(near.words())
         rows = (broken.sum(axis=1) == 1).nonzero()[0]

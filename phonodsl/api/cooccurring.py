@@ -7,7 +7,7 @@ lazy import pandas as pd
 
 from phonodsl.analysis.cooccurrence import cooccurrence
 from phonodsl.files import Source, ending_of, write_file
-from phonodsl.language.templates import with_skeleton
+from phonodsl.language.templates import with_usual_classes
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load_grammar
 from phonodsl.phonology.frequency import counted
@@ -56,7 +56,7 @@ def cooccur_table(
     unknown: str = "error",
 ) -> Table:
     """`cooccur` as plain columns."""
-    spec = with_skeleton(load_grammar(grammar).spec)
+    spec = with_usual_classes(load_grammar(grammar).spec)
     words, _ = counted(as_corpus(corpus), spec.inventory, frequency, unknown)
     table = cooccurrence(
         spec, words, [classes] if isinstance(classes, str) else classes, tier, between

@@ -125,8 +125,9 @@ def sample_table(
         raise PhonodslError(f"A model of kind {model.kind} has no constraints to make pairs for.")
 
     def distinct(size: int) -> Words:
-        words = _collect(draw, size, seeds, allows, unique=False).for_training()
-        return words.take(seeds.permutation(len(words)))
+        words, passed = draw(size, int(seeds.integers(2**63)))
+        rows = (passed & allows(words)).nonzero()[0].tolist()
+        return words.take(np.array([*{words.forms[row]: row for row in rows}.values()], np.intp))
 
     return stimulus_table(
         model.grammar,
@@ -195,6 +196,13 @@ def _lengths(length: Length) -> range:
 def _drawer(
     model: Model, lengths: range | None, penalty: Penalty | None, shape: Constraint | None
 ) -> _Draw:
+    """A grammar draws from the template exactly. Other models' words are sifted afterwards."""
+    if penalty is None and shape and model.grammar:
+        fitting, segments = model.grammar.sampler(lengths, template=shape), model.inventory.segments
+        return lambda n, seed: (
+            Words.from_codes(*fitting.propose(n, np.random.default_rng(seed)), segments),
+            np.ones(n, dtype=bool),
+        )
     if penalty is None:
         return lambda n, seed: (model.draw(n, seed, lengths), np.ones(n, dtype=bool))
     if not (grammar := model.grammar) or not model.has_penalties:
@@ -208,7 +216,7 @@ def _drawer(
     rewarded = any(each.is_reward for each in grammar.constraints)
     if not low <= high or low == math.inf or (not rewarded and (high < 0 or -math.inf < low < 0)):
         raise PhonodslError(f"No sample can have a penalty from {low:g} to {high:g}.")
-    sampler = grammar.sampler(lengths, (low, high))
+    sampler = grammar.sampler(lengths, (low, high), shape)
 
     def draw(n: int, seed: int) -> tuple[Words, Bools]:
         random = np.random.default_rng(seed)

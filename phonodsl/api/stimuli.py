@@ -38,7 +38,7 @@ def stimulus_table(
     match: Sequence[ModelSource],
     lexicon: Corpus | None,
 ) -> Table:
-    """`draw` gives so many more words that may be the good ones. See `phonodsl.sample`."""
+    """`draw` tries so many more words as the good ones. See `phonodsl.sample`."""
     if len(tested) not in _CONDITIONS:
         raise PhonodslError(f"{option('pairs')} takes one constraint, or two for a 2 × 2 design.")
     if n > MAX_STIMULUS_SETS:
@@ -115,6 +115,8 @@ def _pool(design: Design, n: int, draw: Callable[[int], Words]) -> list[Candidat
     with progress("Pairing", wanted) as advance:
         for _ in range(_ROUNDS + n // 100):
             words = draw(size)
+            if not len(words):
+                continue
             known = len(found)
             found |= {each.forms: each for each in design.candidates(words, wanted)}
             advance(len(found), "")

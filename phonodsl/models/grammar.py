@@ -317,8 +317,13 @@ class Grammar(Model):
         drawn = self._normalised.draw(n, np.random.default_rng(seed), lengths)
         return Words.from_codes(*drawn, self.inventory.segments)
 
-    def sampler(self, lengths: range | None, penalty: tuple[float, float] = ANY_PENALTY) -> Sampler:
-        return self._normalised.sampler(lengths, penalty)
+    def sampler(
+        self,
+        lengths: range | None,
+        penalty: tuple[float, float] = ANY_PENALTY,
+        template: Constraint | None = None,
+    ) -> Sampler:
+        return self._normalised.sampler(lengths, penalty, template)
 
     @cached_property
     def matcher(self) -> Matcher:

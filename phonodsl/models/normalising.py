@@ -1,5 +1,6 @@
 """A grammar's sums over all words: its probabilities and its samples."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +15,7 @@ from phonodsl.errors import LimitError
 from phonodsl.language.fitted import ESTIMATES, FINGERPRINT, is_stale
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
-from phonodsl.phonology.specification import Specification
+from phonodsl.phonology.specification import HARD, Constraint, Specification
 from phonodsl.reporter import command, note
 lazy from phonodsl.engine.estimator import EstimatedDistribution, Estimator
 
@@ -30,7 +31,10 @@ class Normalised:
 
     @cached_property
     def _sums(self) -> Exact | Estimator:
-        inventory, constraints = self._spec.inventory, self._spec.constraints
+        return self._sums_of(self._spec.constraints)
+
+    def _sums_of(self, constraints: Sequence[Constraint]) -> Exact | Estimator:
+        inventory = self._spec.inventory
         sums = sums_for(inventory, constraints, compiled_parts(inventory, constraints))
         if not isinstance(sums, Exact) and (self._is_estimated or not self._spec.lengths):
             note("The grammar is too large to sample exactly, so these samples are approximate.")
@@ -66,10 +70,16 @@ class Normalised:
         lengths = self.language_model.draw_lengths(n, random, allowed)
         return self._distribution.draw(lengths, random), lengths
 
-    def sampler(self, lengths: range | None, penalty: tuple[float, float] = ANY_PENALTY) -> Sampler:
+    def sampler(
+        self,
+        lengths: range | None,
+        penalty: tuple[float, float] = ANY_PENALTY,
+        template: Constraint | None = None,
+    ) -> Sampler:
         """Without a `lengths` line, all words in range share one normaliser.
 
-        A range of lengths with no upper end stops where the default range does.
+        A range of lengths with no upper end stops where the default range does. Only words that
+        obey the `template` are drawn.
         """
         seen = self._spec.lengths
         usual = range(max(seen) + 1) if seen else UNFITTED_LENGTHS
@@ -80,4 +90,8 @@ class Normalised:
         log_base = np.where(every < lengths.start, -np.inf, 0.0)
         if seen:
             log_base += self.language_model.log_probabilities(np.zeros(len(every)), every)
-        return Sampler(self._sums, self._weights, log_base, penalty, self._terms)
+        if template is None:
+            return Sampler(self._sums, self._weights, log_base, penalty, self._terms)
+        weights = np.append(self._weights, HARD)
+        sums = self._sums_of([*self._spec.constraints, template])
+        return Sampler(sums, weights, log_base, penalty, self._terms)

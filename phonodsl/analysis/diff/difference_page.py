@@ -10,7 +10,7 @@ from phonodsl.render.outline import folded_note
 lazy from phonodsl.analysis.diff.difference import Difference
 lazy from phonodsl.analysis.diff.overview import BOTH
 
-_ROWS, _NAMES = 5, 4
+_ROWS, _NAMES = 5, 3
 _SHARES = "A percentage is the share of random strings that the constraint rules out."
 
 _VERBS = {
@@ -64,7 +64,9 @@ def _folded(rows: Sequence[dict[str, Any]], columns: Table, hidden: frozenset[st
         names = cell.split("; ")
         kept = [name for name in names if name not in hidden]
         count = len(names) - len(kept)
-        return "; ".join([*kept, f"{count} in the detail"] if count else kept)
+        return "; ".join(
+            filter(None, [_some(kept, "; "), f"{count} in the detail" if count else ""])
+        )
 
     listing = ("reason", "violated_a", "violated_b")
     return {
@@ -81,31 +83,44 @@ def _folded_notes(difference: Difference) -> list[str]:
 def _overview(table: Table, names: tuple[str, str]) -> Iterator[Block]:
     """Of each kind, the few that matter most."""
     for holder in (BOTH, *names):
-        rows = [row for row in rows_of(table) if row["held_by"] == holder]
-        cut = len(rows) if len(rows) <= _ROWS + 1 else _ROWS
-        lines = [(_percent(row["rules_out"]), _generalisation(row)) for row in rows[:cut]]
-        if rest := [*dict.fromkeys(map(_chief_name, rows[cut:]))]:
-            more = f" and {len(rest) - _NAMES} more" if len(rest) > _NAMES else ""
-            lines.append(("", f"Also {', '.join(rest[:_NAMES])}{more}."))
+        side = "b" if holder == names[1] else "a"
+        groups: dict[str, list[dict[str, Any]]] = {}
+        for row in rows_of(table):
+            if row["held_by"] == holder:
+                groups.setdefault(row[side], []).append(row)
+        shared = {row[side] for row in rows_of(table) if row["held_by"] == BOTH}
+        cut = len(groups) if len(groups) <= _ROWS + 1 else _ROWS
+        lines = [
+            (_percent(rows[0]["rules_out"]), _generalisation(rows, side, shared))
+            for rows in list(groups.values())[:cut]
+        ]
+        if rest := list(groups)[cut:]:
+            lines.append(("", f"Also {_some(rest, ', ')}."))
         if holder == BOTH:
-            title = (
-                f"Both have these (as in {names[0]}, then as in {names[1]}):"
-                if rows
-                else "They share none."
-            )
+            title = f"Both have these (as in {names[0]}, then as in {names[1]}):"
+            title = title if groups else "They share no generalisation."
         else:
-            title = f"Only {holder} has these:" if rows else f"{holder} has none of its own."
+            title = f"Only {holder} has these:" if groups else f"{holder} has none of its own."
         yield Block(title, [], lines, "rl", "prose")
 
 
-def _chief_name(row: dict[str, Any]) -> str:
-    return str(row["b"] if row["a"] is None or "includ" in (row["relation"] or "") else row["a"])
+def _generalisation(rows: Sequence[dict[str, Any]], side: str, shared: set[str]) -> str:
+    """One constraint's gloss, or how it stands to each of its counterparts."""
+    subject = _weighted(rows[0], side, 1)
+    if not rows[0]["relation"]:
+        return f"{'The rest of ' if rows[0][side] in shared else ''}{subject}: {rows[0]['gloss']}"
+    counterparts: dict[str, list[str]] = {}
+    for row in rows:
+        counterparts.setdefault(row["relation"], []).append(_weighted(row, "b", 1))
+    if "is mostly shared among" in counterparts:  # That says what it includes.
+        counterparts = {"is mostly shared among": counterparts["is mostly shared among"]}
+    clauses = (f"{relation} {_some(others, ', ')}" for relation, others in counterparts.items())
+    return f"{subject} {'; '.join(clauses)}"
 
 
-def _generalisation(row: dict[str, Any]) -> str:
-    if row["relation"]:
-        return f"{_weighted(row, 'a', 1)} {row['relation']} {_weighted(row, 'b', 1)}"
-    return f"{_weighted(row, 'b' if row['a'] is None else 'a', 1)}: {row['gloss']}"
+def _some(names: Sequence[str], separator: str) -> str:
+    shown = names if len(names) <= _NAMES + 1 else [*names[:_NAMES], f"{len(names) - _NAMES} more"]
+    return separator.join(shown)
 
 
 def _percent(share: float) -> str:

@@ -11,13 +11,16 @@ from phonodsl.analysis.diff.alignment import AlignedGrammar
 from phonodsl.analysis.diff.constraint_matching import Relations
 from phonodsl.analysis.glosses.nouns import joined
 from phonodsl.phonology.arrays import Bools, Floats
+from phonodsl.phonology.syllables import vowels_of
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 
 BOTH = "both"
 
 _STRINGS, _AT_ONCE = 40_000, 10_000
-_LENGTH = 5
+_LENGTH, _VOWELS = 5, 0.4
+"""A random string is so long, and has this share of vowels, as words of most languages do."""
+
 _MOST, _SOME = 0.5, 0.15
 _COLUMNS = ("held_by", "a", "weight_a", "relation", "b", "weight_b", "rules_out", "gloss")
 _CONVERSES = {
@@ -67,10 +70,11 @@ def overview(a: AlignedGrammar, b: AlignedGrammar, relations: Relations) -> Tabl
 
 def _violations(a: AlignedGrammar, b: AlignedGrammar) -> tuple[Floats, Floats, Floats]:
     """The shares of random strings that break each constraint of `a`, of `b`, and each pair."""
-    plainest = min((a, b), key=lambda side: (not side.spec.baseline, len(side.spec.constraints)))
-    segments = [plainest.spec.inventory.segments[code] for code in plainest.shared]
-    real = np.array([each in plainest.spec.inventory.everything for each in segments])
-    odds = real * np.exp(-np.array([plainest.spec.baseline.get(each, 0.0) for each in segments]))
+    inventory = a.spec.inventory
+    segments = [inventory.segments[code] for code in a.shared]
+    vowels = np.isin(segments, list(vowels_of(inventory)))
+    others = np.isin(segments, list(inventory.everything)) & ~vowels
+    odds = _VOWELS * vowels / max(vowels.sum(), 1) + (1 - _VOWELS) * others / max(others.sum(), 1)
     length = min(max([*a.spec.lengths, *b.spec.lengths], default=0) or _LENGTH, _LENGTH)
     random = np.random.default_rng(0)
     ours, theirs = np.zeros(len(a.weights)), np.zeros(len(b.weights))
@@ -126,7 +130,9 @@ def _rows(side: _Side, other: _Side, equivalent: Bools, own: str) -> Iterator[di
 def _counterpart(
     side: _Side, other: _Side, number: int, same: Bools
 ) -> tuple[str | None, list[int]]:
-    covered, back = side.covered[number], other.covered[:, number]
+    # A constraint that was fitted to a weight of 0 bans nothing.
+    covered = side.covered[number] * (other.grammar.weights != 0)
+    back = other.covered[:, number]
     ranked = sorted(other.shown, key=lambda each: (-same[each].item(), -covered[each], -back[each]))
     partners = [each for each in ranked if covered[each] or same[each]]
     if partners and same[partners[0]]:
@@ -135,11 +141,8 @@ def _counterpart(
         return "is much like", mutual[:1]
     if partners and covered[partners[0]] >= _MOST:
         return "is part of" if covered[partners[0]] == 1 else "is mostly part of", partners[:1]
-    if _in_all(covered[partners[:3]]) >= _MOST:
-        return "is mostly shared among", partners[:3]
-    in_detail = _in_all(np.delete(covered, list(other.shown))) >= _MOST
+    pieces = [each for each in partners if back[each] >= _MOST]
+    if 1 - np.prod(1 - covered[pieces]) >= _MOST:
+        return "is mostly shared among", pieces[:3]
+    in_detail = np.delete(covered, list(other.shown)).max(initial=0) >= _MOST
     return "is mostly part of" if in_detail else None, []
-
-
-def _in_all(covered: Floats) -> float:
-    return float(1 - np.prod(1 - covered))
