@@ -6,7 +6,9 @@ import click
 
 from phonodsl.errors import PhonodslError
 lazy from phonodsl.files import ending_of
+lazy from phonodsl.overwriting import note_input
 
+OUTPUT_OPTIONS = ("output", "report", "figure", "figures", "bundle", "copy")
 TABLE_FORMATS = ("table", "tsv", "csv", "json", "latex", "markdown", "html")
 
 _FORMATS = {
@@ -60,6 +62,8 @@ def check_ending(path: str | None, formats: Collection[str]) -> None:
     ending = ending_of(path)
     if ending not in _NEVER_WRITTEN and format_named(path) in (None, *formats):
         return
+    for source in inputs_named():  # To have named an input is the likelier slip.
+        note_input(source)
     first_endings = {format: each for each, format in reversed(_FORMATS.items())}
     *others, last = [first_endings[each] for each in formats if each in first_endings] or [".txt"]
     choice = f"{', '.join(others)} or {last}" if others else last
@@ -67,3 +71,11 @@ def check_ending(path: str | None, formats: Collection[str]) -> None:
     raise PhonodslError(
         f"Cannot write {path}: this output is no {ending} file. End its name in {choice}.{instead}"
     )
+
+
+def inputs_named() -> list[str]:
+    """All of the running command's arguments that could name an input."""
+    given = click.get_current_context().params
+    values = [value for name, value in given.items() if name not in OUTPUT_OPTIONS]
+    flat = [each for value in values for each in (value if isinstance(value, tuple) else [value])]
+    return [each for each in flat if isinstance(each, str)]

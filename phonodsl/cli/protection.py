@@ -7,21 +7,20 @@ from typing import Any
 
 import click
 
-from phonodsl.cli.endings import OutputFile, check_ending
+from phonodsl.cli.endings import OUTPUT_OPTIONS, OutputFile, check_ending, inputs_named
 from phonodsl.errors import PhonodslError
 lazy from phonodsl.files import check_folder, check_writable
 lazy from phonodsl.models.grammar import Grammar
 lazy from phonodsl.models.loading import load_grammar
 lazy from phonodsl.overwriting import note_input, protecting, rewriting
 
-_OUTPUTS = ("output", "report", "figure", "figures", "bundle", "copy")
 _FORMATS = {"report": ["html"], "figure": ["pdf", "svg", "png"]}
 
 
 def protected(command: click.Command) -> click.Command:
     """The command, with `--force` if it writes files.
 
-    An option named in `_OUTPUTS` is a file to write, unless its metavar says FOLDER.
+    An option named in `OUTPUT_OPTIONS` is a file to write, unless its metavar says FOLDER.
     """
     if isinstance(command, click.Group):
         for subcommand in command.commands.values():
@@ -29,7 +28,7 @@ def protected(command: click.Command) -> click.Command:
         return command
     work = command.callback
     assert work is not None
-    outputs = [each for each in command.params if each.name in _OUTPUTS]
+    outputs = [each for each in command.params if each.name in OUTPUT_OPTIONS]
     adds_force = bool(outputs) and all(each.name != "force" for each in command.params)
     if adds_force:
         text = "Replace a grammar even if it has your own writing in it."
@@ -38,12 +37,13 @@ def protected(command: click.Command) -> click.Command:
     @wraps(work)
     def job(**arguments: Any) -> Any:
         force = arguments.pop("force") if adds_force else arguments.get("force", False)
-        given = _given(arguments)
-        if given.count("-") > 1:
+        if inputs_named().count("-") > 1:
             raise click.UsageError("Only one file can come from standard input.")
         with protecting(_checked(outputs, arguments), force=force):
             for option in outputs:
-                _check_format(option, arguments.get(option.name or ""), given)
+                named = option.type.formats if isinstance(option.type, OutputFile) else None
+                if formats := named or _FORMATS.get(option.name or ""):
+                    check_ending(arguments.get(option.name or ""), formats)
             return work(**arguments)
 
     command.callback = job
@@ -57,24 +57,6 @@ def grammar_to_rewrite(source: str) -> Grammar:
     if grammar.spec.path is None and source != "-":  # It was a feature table.
         note_input(source)
     return grammar
-
-
-def _given(arguments: Mapping[str, Any]) -> list[str]:
-    """All the text that could name an input."""
-    values = [value for name, value in arguments.items() if name not in _OUTPUTS]
-    flat = [each for value in values for each in (value if isinstance(value, tuple) else [value])]
-    return [each for each in flat if isinstance(each, str)]
-
-
-def _check_format(option: click.Parameter, path: str | None, given: list[str]) -> None:
-    named = option.type.formats if isinstance(option.type, OutputFile) else None
-    if formats := named or _FORMATS.get(option.name or ""):
-        try:
-            check_ending(path, formats)
-        except PhonodslError:
-            for source in given:  # To have named an input is the likelier slip.
-                note_input(source)
-            raise
 
 
 def _checked(outputs: list[click.Parameter], arguments: Mapping[str, Any]) -> list[str]:

@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module, metadata
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +14,8 @@ lazy from threadpoolctl import threadpool_limits
 from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.likelihood import logprobs
 from phonodsl.evaluation.measures import correlation
+from phonodsl.language.editing import self_contained
+from phonodsl.models.backends.backend import Backend
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
 from phonodsl.models.trainer import Trainer
@@ -191,10 +191,11 @@ def _undisturbed() -> Iterator[None]:
 
 
 def _file_of(model: Model) -> bytes:
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "model")
-        model.save(path)
-        return path.read_bytes()
+    """Made in memory, since a worker that is stopped could not remove a temporary file."""
+    if model.grammar:
+        return self_contained(model.grammar.spec).encode()
+    assert isinstance(model, Backend)
+    return model.to_bytes()
 
 
 @cache

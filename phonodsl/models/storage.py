@@ -7,7 +7,6 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
-from os import PathLike
 from typing import Any
 
 from numpy.typing import NDArray
@@ -15,7 +14,7 @@ lazy from safetensors import SafetensorError
 lazy from safetensors.numpy import load, save
 
 from phonodsl.errors import LimitError, PhonodslError
-from phonodsl.files import MAX_FILE_BYTES, write_file
+from phonodsl.files import MAX_FILE_BYTES
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.transcription import ALPHABETS, Transcription
 from phonodsl.version import VERSION
@@ -38,7 +37,7 @@ class StoredModel:
     arrays: Mapping[str, NDArray[Any]]
 
 
-def write_model(model: StoredModel, path: str | PathLike[str]) -> None:
+def model_bytes(model: StoredModel) -> bytes:
     inventory = model.inventory
     description = {
         "format": FORMAT,
@@ -63,7 +62,7 @@ def write_model(model: StoredModel, path: str | PathLike[str]) -> None:
             f"This model takes {len(data) // 10**6:,} MB, and a file of more than "
             f"{MAX_FILE_BYTES // 10**6:,} MB could not be opened again. Train a smaller one."
         )
-    write_file(path, data)
+    return data
 
 
 def read_model[M](data: bytes, source: str, restore: Callable[[StoredModel], M]) -> M:

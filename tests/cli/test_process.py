@@ -99,7 +99,7 @@ def test_sigterm_leaves_no_worker_or_draft(tmp_path):
         if living(process.pid):
             os.killpg(process.pid, signal.SIGKILL)
         process.stderr.close()
-    assert list(Path("e-results").rglob("*.tmp")) == []
+    assert [*temporary.iterdir(), *tmp_path.rglob("*.tmp")] == []
 
 
 @pytest.mark.skipif(not find_spec("torch"), reason="needs the neural extra")

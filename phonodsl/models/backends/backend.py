@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phonodsl.errors import PhonodslError, UnknownSegmentError
+from phonodsl.files import write_file
 from phonodsl.models.backends.settings import BackendSettings
 from phonodsl.models.model import Model
-from phonodsl.models.storage import StoredModel, write_model
+from phonodsl.models.storage import StoredModel, model_bytes
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import MAX_WORD_SEGMENTS
@@ -128,8 +129,11 @@ class Backend[S: BackendSettings](Model):
             ) from None
 
     def save(self, path: str | PathLike[str]) -> None:
+        write_file(path, self.to_bytes())
+
+    def to_bytes(self) -> bytes:
         settings, origin = asdict(self.settings), asdict(self.origin)
-        write_model(StoredModel(self.kind, self.inventory, settings, origin, self.arrays), path)
+        return model_bytes(StoredModel(self.kind, self.inventory, settings, origin, self.arrays))
 
     @classmethod
     def restored(cls, stored: StoredModel) -> Self:
