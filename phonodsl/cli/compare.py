@@ -60,6 +60,8 @@ _OPTIONS = (
     options.of(CompareSettings),
     click.option("--rating", metavar="COLUMN", help="The column that holds the ratings."),
     options.word_file,
+    click.option("--train-column", metavar="COLUMN", help="The column of the training words."),
+    click.option("--train-sheet", metavar="SHEET", help="The sheet of the training words."),
 )
 
 
@@ -101,18 +103,22 @@ def print_comparison(
     column: str | None,
     sheet: str | None,
     train: str | None,
+    train_column: str | None,
+    train_sheet: str | None,
     **settings: Any,
 ) -> None:
     if not (ratings or heldout or train):
         raise click.UsageError("There is nothing to test against: give --ratings or --heldout.")
     if with_data and not bundle:
         raise click.UsageError("--with-data goes with --bundle.")
+    if (train_column or train_sheet) and (bundle or not train):
+        raise click.UsageError("--train-column and --train-sheet go with --train, not --bundle.")
     layout = {"column": column, "sheet": sheet}
     comparison = Comparison(
         models,
         ratings=read_ratings(ratings, rating=rating, **layout) if ratings else None,
         heldout=read_corpus(heldout, **({} if ratings else layout)) if heldout else None,
-        train=read_corpus(train) if train else None,
+        train=read_corpus(train, column=train_column, sheet=train_sheet) if train else None,
         **settings,
     )
     # The table comes first, so that a file that can't be written doesn't cost the results.

@@ -86,8 +86,12 @@ class Comparison:
         # Leaving out the name, as in `--report mine.phon rival.phon`, must not cost a grammar.
         if os.path.isfile(path) and Path(path).suffix.lower() not in (".html", ".htm"):  # noqa: PTH113
             raise PhonodslError(f"The report would replace {path}. Give it a name ending in .html.")
+        write_file(path, self.report_html(constraints=constraints))
+
+    def report_html(self, *, constraints: bool = False) -> str:
+        """The text that `report` writes."""
         losses = self.table("constraints") if constraints else None
-        write_file(path, report_html(self.study, self._results, losses))
+        return report_html(self.study, self._results, losses)
 
     def all_figures(self) -> Figures:
         """Every figure that a bundle records."""

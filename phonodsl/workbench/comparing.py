@@ -8,7 +8,7 @@ import phonodsl
 from phonodsl.analysis.diff.difference_page import report_page
 from phonodsl.evaluation.diagnosis import fitted_ratings
 from phonodsl.reporting.comparison import Comparison
-from phonodsl.workbench.inputs import Answer, Choice, DataFile, flags, shown_block, shown_table
+from phonodsl.workbench.inputs import Answer, Choice, DataFile, flags, shown_block
 from phonodsl.workbench.project import Project
 
 _TRAINED = ("learn", "ngram", "positional", "density", "gross")
@@ -54,7 +54,7 @@ def compare(
     comparison, command = comparison_of(project, models, ratings, words, settings)
     summary, study = comparison.summary(), comparison.study
     answer = {
-        "tables": [shown_table(title, table) for title, table in summary.tables.items()],
+        "tables": list(map(shown_block, summary.page().blocks)),
         "remarks": summary.notes,
         "command": command,
     }

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -36,9 +36,11 @@ def main(task: str) -> None:
 def _end_with_the_server() -> None:
     # On Windows, a thread that waits in `read` keeps libraries from loading in the others.
     os.set_blocking(sys.stdin.fileno(), False)
-    while sys.stdin.buffer.read(1) is None:
+    while True:
+        with suppress(BlockingIOError):
+            if not os.read(sys.stdin.fileno(), 1):
+                os._exit(1)
         time.sleep(0.2)
-    os._exit(1)
 
 
 @contextmanager

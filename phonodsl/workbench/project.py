@@ -19,8 +19,8 @@ from phonodsl.overwriting import unprotected
 
 MAX_LISTED_FILES = 2_000
 
-_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".tab", ".dict", ".xlsx", ".xls", ".ods")
-_KINDS = {".phon": "grammar", ".model": "model"} | dict.fromkeys(_TABLE_ENDINGS, "table")
+_TABLE_ENDINGS = ".csv .tsv .txt .tab .xlsx .xlsm .xls .ods .dict .dic .lex .cd"
+_KINDS = {".phon": "grammar", ".model": "model"} | dict.fromkeys(_TABLE_ENDINGS.split(), "table")
 _LEVELS_LISTED = 3
 _FOLDERS_LISTED = 200
 # What Windows refuses in a name is refused everywhere, so that a project can be passed on.

@@ -4,7 +4,6 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from phonodsl.models.loading import load_grammar
-from phonodsl.reporting.report import report_html
 from phonodsl.tables.corpora import read_words
 from phonodsl.tables.writing import render_table
 from phonodsl.workbench.comparing import comparison_of
@@ -45,7 +44,7 @@ def report(
     comparison, command = comparison_of(project, models, ratings, words, settings)
     download = {
         "name": "report.html",
-        "text": report_html(comparison.study, comparison._results, None),
+        "text": comparison.report_html(),
     }
     return {"download": download, "command": [*command, "--report", "report.html"]}
 

@@ -19,6 +19,7 @@ QUERIES = {
     "examples": "examples:examples",
     "example": "examples:copy_example",
     "preview": "data:preview",
+    "role": "data:role",
     "rows": "data:rows",
     "syntax": "writing:syntax",
     "charts": "writing:charts",
@@ -40,6 +41,7 @@ JOBS = {
     "report": "sharing:report",
 }
 
+_CONTROLS = {"column": "Words in", "rating": "Ratings in", "onsets": "Score only the onsets"}
 _COMMANDS = {"fit": "Fit weights", "learn": "Learn constraints", "init": "Draft a grammar"}
 
 
@@ -76,5 +78,5 @@ def listening() -> Iterator[dict[str, list[str]]]:
 def _control(name: str, value: object) -> str:
     if (name, value) == ("unknown", "skip"):
         return "“Leave out words with unknown segments”"
-    label = name.replace("_", " ").capitalize()
+    label = _CONTROLS.get(name) or name.replace("_", " ").capitalize()
     return f"“{label}”" if value is None or value is True else f"“{label}: {value}”"

@@ -7,15 +7,18 @@ from phonodsl.analysis.core import generalisations
 from phonodsl.analysis.review import review
 from phonodsl.analysis.summary import review_blocks
 from phonodsl.api.generalisations import as_in_training
+from phonodsl.drafting.settings import InitSettings
 from phonodsl.engine.settings import FitSettings
 from phonodsl.induction.settings import LearnSettings
 from phonodsl.language.borrowing import borrowed
 from phonodsl.language.editing import declarations_only
 from phonodsl.language.parts import detail_of
+from phonodsl.models.fitting import fitting
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load_grammar
+from phonodsl.models.weight_statistics import statistics_of
 from phonodsl.phonology.corpus import Corpus
-from phonodsl.phonology.table import Table
+from phonodsl.render.weights import weights_block
 from phonodsl.reporter import quietly
 from phonodsl.workbench.inputs import (
     Answer,
@@ -23,7 +26,6 @@ from phonodsl.workbench.inputs import (
     DataFile,
     flags,
     shown_block,
-    shown_table,
     typed_grammar,
 )
 from phonodsl.workbench.project import Project, beside
@@ -44,21 +46,18 @@ def settings(project: Project) -> Answer:
             }
             for name, each in job.declared().items()
         ]
-        for job in (FitSettings, LearnSettings)
+        for job in (InitSettings, FitSettings, LearnSettings)
     }
 
 
 def fit(project: Project, grammar: str, words: Choice, settings: dict[str, Any]) -> Answer:
     file = DataFile.chosen(project, words)
-    fitted = load_grammar(project.source(grammar)).fit(file.corpus(), **settings)
-    table: Table = {
-        "constraint": [each.name for each in fitted.constraints],
-        "weight": [each.weight for each in fitted.constraints],
-    }
+    spec = load_grammar(project.source(grammar)).spec
+    fitted = fitting(spec, file.corpus(), FitSettings.resolve(settings))
     return {
-        "files": {beside(grammar, "-fitted"): str(fitted)},
-        "table": shown_table("", table),
-        "command": ["fit", grammar, *file.command, *flags(**settings)],
+        "files": {beside(grammar, "-fitted"): fitted.spec.text},
+        "table": shown_block(weights_block(statistics_of(fitted))),
+        "command": ["fit", grammar, *file.command, *flags(**settings, show="weights")],
     }
 
 

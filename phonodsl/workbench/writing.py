@@ -1,5 +1,6 @@
 """The Write screen: highlighting, tableaux, a constraint's exceptions, and natural classes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
@@ -65,7 +66,7 @@ def tableau_of(grammar: Grammar, name: str, typed: Sequence[str]) -> Answer:
         try:
             words.append({"form": " ".join(split_form(text, grammar.inventory)) or EMPTY_WORD})
         except PhonodslError as error:
-            words.append({"form": text, "fault": str(error).partition("\n")[2] or str(error)})
+            words.append({"form": text, "fault": _about_one_word(error)})
     readable = [word for word in words if "fault" not in word]
     forms = [word["form"] for word in readable]
     # Having just typed a constraint, the user wants to see it at work before it has a weight.
@@ -167,6 +168,13 @@ def _encoded(file: DataFile, inventory: Inventory, unknown: str) -> Words:
 def _violators(words: Words, inventory: Inventory, constraint: Constraint) -> tuple[Ints, Evidence]:
     rows, _ = next(breaking(inventory, [constraint], words))
     return rows, evidence_for(inventory, [constraint], words)[0]
+
+
+def _about_one_word(error: PhonodslError) -> str:
+    """A message that was worded for a file, without its counts and line numbers."""
+    if symbols := str(error).partition("\n")[2]:
+        return "Not in the inventory: " + re.sub(r" \([^()]*line 1\)", "", symbols).strip()
+    return str(error)
 
 
 def _weight(constraint: Constraint) -> str:

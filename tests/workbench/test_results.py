@@ -60,7 +60,7 @@ def test_a_preview_offers_the_other_sheets_and_columns(server):
 @pytest.mark.parametrize(
     ("task", "keywords"),
     [
-        ("init", {}),
+        ("init", {"settings": {"tone": False}}),
         ("fit", {"grammar": "mine.phon", "settings": {"sigma2": 3, "keep_weights": True}}),
         ("learn", {"grammar": "mine.phon", "afresh": True, "settings": {"max_constraints": 2}}),
     ],
@@ -73,7 +73,7 @@ def test_a_saved_grammar_is_the_one_that_its_command_writes(server, repeat, task
     assert Path(result["saved"]).read_bytes() == saved
 
 
-COMPARED = {"models": ["mine.phon", "ngram"], "words": {"name": "rated.csv"}, "settings": {}}
+COMPARED = {"models": ["mine.phon", "ngram"], "words": WORDS, "settings": {}}
 
 
 @pytest.mark.parametrize(

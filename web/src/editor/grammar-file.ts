@@ -4,7 +4,7 @@
 // quotes the version that it replaces, so the server refuses it if the file has changed meanwhile.
 
 import { signal } from "@preact/signals";
-import { messageOf, Refusal, request } from "../api";
+import { messageOf, online, Refusal, request } from "../api";
 import { keep, recall } from "../storage";
 
 type Stored = { text: string; version: string };
@@ -19,7 +19,9 @@ export class GrammarFile {
   readonly fault = signal("");
   /** Called to put other text in the editor. */
   replace = (text: string) => this.edited(text);
-  private stored: Stored = { text: "", version: "" };
+  /** What the typing is based on. The text is not known if an earlier visit left the typing. */
+  private stored: { text?: string; version: string } = { version: "" };
+  private isKept = true;
   private sent: string | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -35,8 +37,8 @@ export class GrammarFile {
       return null;
     });
     const agrees = stored && (!draft || [draft.text, draft.sent].includes(stored.text));
-    file.stored = agrees ? stored : { text: "\0", version: draft?.version ?? "" };
-    file.edited(draft?.text ?? file.stored.text);
+    file.stored = agrees ? stored : { version: draft?.version ?? "" };
+    file.edited(draft?.text ?? stored?.text ?? "");
     return file;
   }
 
@@ -52,6 +54,11 @@ export class GrammarFile {
   save(): Promise<void> {
     return this.inTurn(async () => {
       if (this.isSaved || this.status.value === "conflict") return;
+      if (!online.value) {
+        // A newer page may have saved this typing already, so the draft is not renewed.
+        this.status.value = "failed";
+        return;
+      }
       const text = this.text.value;
       this.sent = text;
       this.keepDraft();
@@ -102,6 +109,11 @@ export class GrammarFile {
     this.keepDraft();
   }
 
+  /** Whether closing the page now would lose typing. */
+  get isAtRisk(): boolean {
+    return !this.isSaved && !this.isKept;
+  }
+
   private get isSaved(): boolean {
     return this.text.value === this.stored.text;
   }
@@ -115,7 +127,7 @@ export class GrammarFile {
 
   private keepDraft(): void {
     const draft: Draft = { text: this.text.value, version: this.stored.version, sent: this.sent };
-    keep(`draft ${this.name}`, this.isSaved ? null : draft);
+    this.isKept = keep(`draft ${this.name}`, this.isSaved ? null : draft);
   }
 
   private read(): Promise<Stored> {

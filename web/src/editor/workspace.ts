@@ -116,5 +116,9 @@ function followFiles(): void {
   effect(() => {
     if (online.value) openGrammar.peek()?.save();
   });
+  addEventListener(
+    "beforeunload",
+    (event) => openGrammar.value?.isAtRisk && event.preventDefault(),
+  );
   document.addEventListener("visibilitychange", () => openGrammar.value?.save());
 }

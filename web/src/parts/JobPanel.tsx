@@ -22,8 +22,14 @@ export function JobPanel<T>({ job, before, children }: Props<T>) {
     return (
       <div class="result">
         <Command words={result.command} />
-        <Remarks of={result} />
+        <Remarks of={{ ...result, notes: [] }} />
         {children?.(result)}
+        {result.notes.length > 0 && (
+          <details class="notes">
+            <summary>What was chosen for you</summary>
+            <Remarks of={{ ...result, warnings: [] }} />
+          </details>
+        )}
       </div>
     );
   }

@@ -1,6 +1,7 @@
 // A job's options, made from the same declarations as the command's.
 
 import type { Signal } from "@preact/signals";
+import { useQuery } from "../api";
 import { Menu } from "./Controls";
 import { Check, SkipUnknown } from "./Messages";
 
@@ -30,13 +31,13 @@ export function given(declared: Setting[], values: Values): Values {
   return Object.fromEntries(entries);
 }
 
-export function SettingsForm({
-  declared,
-  values,
-}: {
-  declared: Setting[];
-  values: Signal<Values>;
-}) {
+export function useSettings(job: string): Setting[] {
+  return useQuery<Record<string, Setting[]>>("settings", {}).answer?.[job] ?? [];
+}
+
+type Props = { declared: Setting[]; values: Signal<Values>; title?: string };
+
+export function SettingsForm({ declared, values, title = "Options" }: Props) {
   const changed = Object.keys(given(declared, values.value)).length;
   const field = (setting: Setting) => {
     const label = setting.name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
@@ -79,7 +80,10 @@ export function SettingsForm({
   };
   return (
     <details class="settings">
-      <summary>Options{changed > 0 && ` (${changed} changed)`}</summary>
+      <summary>
+        {title}
+        {changed > 0 && ` (${changed} changed)`}
+      </summary>
       {declared
         .filter((setting) => applies(setting, declared, values.value))
         .map((setting) => (

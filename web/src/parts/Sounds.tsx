@@ -87,7 +87,9 @@ export function Sounds() {
                 <tr key={row}>
                   <th scope="row">{SHORT[row] ?? row}</th>
                   {cells[n]?.map((cell, column) => (
-                    <td key={column}>{cell.map(button)}</td>
+                    <td key={column} class={cell.length > 2 ? undefined : "pair"}>
+                      {cell.map(button)}
+                    </td>
                   ))}
                 </tr>
               ))}

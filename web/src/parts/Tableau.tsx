@@ -44,10 +44,10 @@ export function MarkedWord({ symbols, marks }: { symbols: string[]; marks: Mark[
       // On a tier, a violation passes over symbols, under which its line is thin.
       return symbols
         .slice(first, last + 1)
-        .map((_, n) => (
+        .map((symbol, n) => (
           <i
             key={`${lane} ${first + n}`}
-            class={`colour-${colour % COLOURS} ${place.includes(first + n) ? "" : "passed"}`}
+            class={`colour-${colour % COLOURS} ${place.includes(first + n) || symbol === "." ? "" : "passed"}`}
             data-first={n === 0 || undefined}
             data-last={first + n === last || undefined}
             data-faint={faint || undefined}
@@ -102,7 +102,11 @@ export function Tableau({ tableau, onChoose, onRemove }: Props) {
       {violated.map((constraint, n) => {
         const count = word.violations?.filter((each) => each.constraint === constraint).length ?? 0;
         return (
-          <td key={constraint} class={`count colour-${n % COLOURS}`} {...pointing(constraint)}>
+          <td
+            key={constraint}
+            class={`count colour-${n % COLOURS}`}
+            {...(count ? pointing(constraint) : {})}
+          >
             {weighted || count > 3 ? count || "" : "∗".repeat(count)}
           </td>
         );

@@ -4,7 +4,7 @@ import { useQuery } from "../api";
 import { Job } from "../jobs";
 import { Button, DataMenu, Menu, Tabs } from "../parts/Controls";
 import { JobPanel } from "../parts/JobPanel";
-import { Check, Empty, Fault, Prose } from "../parts/Messages";
+import { Check, Empty, Fault, Prose, SkipUnknown } from "../parts/Messages";
 import { groupsOf, type Items, type Plot, Scatter } from "../parts/Scatter";
 import { Table, type TableData } from "../parts/Table";
 import { Tableau, type TableauData } from "../parts/Tableau";
@@ -87,13 +87,14 @@ function ModelsForm() {
       <DataMenu of="ratings" label="Ratings" />
       {ratings.value ? (
         <Check checked={onsets.value} onChange={(on) => (onsets.value = on)}>
-          Score only the rated words' onsets
+          Score only the onsets
         </Check>
       ) : (
         <p class="hint">
           With no ratings, each model is tested on words that are held back from its training.
         </p>
       )}
+      {unknown.value && <SkipUnknown />}
       <Button
         kind="primary"
         disabled={!comparison.value || comparing.running.value}
@@ -156,8 +157,8 @@ function Statistics() {
           {first && <Table {...first} />}
           {items && <Plots items={items} plots={plots} />}
           <Remarks remarks={remarks} />
-          {others.map((table) => (
-            <Table key={table.title} {...table} />
+          {others.map((table, n) => (
+            <Table key={n} {...table} />
           ))}
         </>
       )}

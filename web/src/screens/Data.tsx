@@ -5,6 +5,7 @@ import { Button, DataMenu, Menu, Tabs } from "../parts/Controls";
 import { JobPanel } from "../parts/JobPanel";
 import { LongList } from "../parts/LongList";
 import { Empty, Fault, Remarks } from "../parts/Messages";
+import { given, SettingsForm, useSettings, type Values } from "../parts/SettingsForm";
 import { Sounds } from "../parts/Sounds";
 import type { TableData } from "../parts/Table";
 import {
@@ -18,23 +19,29 @@ import {
   shownRole,
   words,
 } from "../project";
+import { kept } from "../storage";
+import { FileChooser } from "./Project";
 
 type Preview = {
   columns: string[];
   sheets: string[];
-  column: string | null;
+  column?: string;
+  rating?: string | null;
   total?: number;
   fault?: string;
 };
 
 const drafting = new Job<{ saved: string }>("init", "Finding the segments");
 
-async function draft(): Promise<void> {
-  const result = await drafting.start({ words: words.value });
+const values = kept<Values>("init settings", {});
+
+async function draft(settings: Values): Promise<void> {
+  const result = await drafting.start({ words: words.value, settings });
   if (result) grammarName.value = result.saved;
 }
 
 export function Data() {
+  const declared = useSettings("init");
   const role = shownRole.value;
   const data = role === "words" ? words.value : ratings.value;
   return (
@@ -50,7 +57,10 @@ export function Data() {
                 ? "Drop in a spreadsheet or a text file with a word in each row, in IPA or any other symbols. A column called count can give frequencies."
                 : "Drop in a spreadsheet with a column of words and a column called rating. Higher is better, on any scale."}
             </p>
-            <DataMenu of={role} label="Or choose" />
+            <div class="buttons">
+              <FileChooser />
+              <DataMenu of={role} label="or use" />
+            </div>
           </Empty>
         )}
       </section>
@@ -60,12 +70,15 @@ export function Data() {
           <Button
             kind={openGrammar.value ? undefined : "primary"}
             disabled={!words.value || drafting.running.value}
-            onClick={draft}
+            onClick={() => draft(given(declared, values.value))}
           >
             Draft a grammar from the words
           </Button>
         </header>
         <div class="brief">
+          {words.value && (
+            <SettingsForm declared={declared} values={values} title="Options for a draft" />
+          )}
           <JobPanel job={drafting}>
             {({ saved }) => (
               <p>
@@ -99,17 +112,24 @@ export function Data() {
 function Reading({ of, data }: { of: Role; data: DataChoice }) {
   const keywords = { data, rated: of === "ratings" };
   const { answer: preview, fault, waiting } = useQuery<Preview>("preview", keywords);
+  const paging = { ...keywords, grammar: soundGrammar.value };
   const total = preview?.total;
   const table = useQuery<TableData>(
     "rows",
-    total && !waiting ? { ...keywords, start: 0 } : null,
+    total && !waiting ? { ...paging, start: 0 } : null,
   ).answer;
   const key = `${of} ${data.name}`;
   const choose = (layout: Layout) => (layouts.value = { ...layouts.value, [key]: layout });
   const { column, sheet, rating } = data;
+  const automatic = (found?: string | false | null) =>
+    found ? `automatic (${found})` : "automatic";
   const columns = preview?.columns ?? [];
   const look = (n: number) =>
-    table?.header[n] === "form" ? "form widest" : n ? table?.align[n] : "r narrow faint";
+    ["form", "segments"].includes(table?.header[n] ?? "")
+      ? "form widest"
+      : n
+        ? table?.align[n]
+        : "r narrow faint";
 
   return (
     <>
@@ -127,7 +147,7 @@ function Reading({ of, data }: { of: Role; data: DataChoice }) {
         {(column || columns.length > 1) && (
           <Menu
             label="Words in"
-            none={column || !preview?.column ? "automatic" : `automatic (${preview.column})`}
+            none={automatic(!column && preview?.column)}
             value={column ?? ""}
             options={columns}
             onChange={(column) => choose({ sheet, rating, column })}
@@ -136,7 +156,7 @@ function Reading({ of, data }: { of: Role; data: DataChoice }) {
         {of === "ratings" && (
           <Menu
             label="Ratings in"
-            none="automatic"
+            none={automatic(!rating && preview?.rating)}
             value={rating ?? ""}
             options={columns}
             onChange={(rating) => choose({ sheet, column, rating })}
@@ -153,11 +173,11 @@ function Reading({ of, data }: { of: Role; data: DataChoice }) {
           <LongList<string[]>
             label={`${data.name}, as it was read`}
             task="rows"
-            keywords={keywords}
+            keywords={paging}
             first={table.rows}
             total={total}
             header={table.header.map((cell, n) => (
-              <th key={cell} class={look(n)}>
+              <th key={cell} class={look(n)} title={cell}>
                 {cell}
               </th>
             ))}

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
-import { messageOf, query, useQuery } from "../api";
+import { messageOf, query } from "../api";
 import { moveTo, replaceText } from "../editor/view";
 import { openGrammar, tableau, view } from "../editor/workspace";
 import { Job } from "../jobs";
 import { Button, DataMenu, Tabs } from "../parts/Controls";
 import { JobPanel } from "../parts/JobPanel";
 import { Check, Empty, Fault, Prose } from "../parts/Messages";
-import { given, type Setting, SettingsForm, type Values } from "../parts/SettingsForm";
+import { given, SettingsForm, useSettings, type Values } from "../parts/SettingsForm";
 import { Table, type TableData } from "../parts/Table";
 import type { ConstraintRow } from "../parts/Tableau";
 import { grammarName, showGrammar, unknown, words } from "../project";
@@ -26,7 +26,7 @@ const learning = new Job<Learning>("learn", "Learning");
 
 export function Learn() {
   const isFit = task.value === "fit";
-  const declared = useQuery<Record<string, Setting[]>>("settings", {}).answer?.[task.value] ?? [];
+  const declared = useSettings(task.value);
   if (!grammarName.value)
     return (
       <main>

@@ -7,18 +7,18 @@ import {
   addFile,
   dataNames,
   grammarName,
+  ratings,
   refreshFiles,
   screen,
   showData,
   showGrammar,
+  shownRole,
 } from "../project";
 import { listing, type ProjectFile } from "../storage";
 
 type Example = { name: string; title: string; citation: string; words?: string; ratings?: string };
 
-const NEW_GRAMMAR = `phon 1
-
-// Your language's segments. They get their features from a standard chart.
+const NEW_GRAMMAR = `// Your language's segments. They get their features from a standard chart.
 features from hayes2009
 inventory p t k s m n l i a u
 
@@ -48,9 +48,10 @@ async function show(name: string): Promise<void> {
   if (kind === "grammar") {
     showGrammar(name);
   } else if (kind === "table") {
-    const asked = { data: { name }, rated: false };
-    const { looksRated } = await query<{ looksRated: boolean }>("preview", asked);
-    showData(name, looksRated ? "ratings" : "words");
+    const awaited = screen.value === "Data" && shownRole.value === "ratings" && !ratings.value;
+    const known = awaited || name === dataNames.ratings.value;
+    const rated = known || (await query<{ rated: boolean }>("role", { name })).rated;
+    showData(name, rated ? "ratings" : "words");
   } else {
     screen.value = "Compare";
   }
@@ -77,10 +78,30 @@ function roleOf({ name, kind }: ProjectFile): string {
   return kind;
 }
 
+export function FileChooser() {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Button kind="primary" onClick={() => input.current?.click()}>
+        Choose files…
+      </Button>
+      <input
+        type="file"
+        hidden
+        multiple
+        ref={input}
+        onChange={({ currentTarget }) => {
+          takeFiles([...(currentTarget.files ?? [])]);
+          currentTarget.value = "";
+        }}
+      />
+    </>
+  );
+}
+
 export function Project() {
   const { folder, files } = listing.value;
   const examples = useQuery<{ examples: Example[] }>("examples", {}).answer?.examples ?? [];
-  const chooser = useRef<HTMLInputElement>(null);
   const startGrammar = async () =>
     showGrammar(await addFile("grammar.phon", new Blob([NEW_GRAMMAR])));
   const card = (example: Example) => (
@@ -101,21 +122,9 @@ export function Project() {
         <div class="drop">
           <p>Drop in a spreadsheet of words, a file of ratings, or a grammar.</p>
           <div class="buttons">
-            <Button kind="primary" onClick={() => chooser.current?.click()}>
-              Choose files…
-            </Button>
+            <FileChooser />
             <Button onClick={() => attempt(startGrammar)}>Start a grammar</Button>
           </div>
-          <input
-            type="file"
-            hidden
-            multiple
-            ref={chooser}
-            onChange={({ currentTarget }) => {
-              takeFiles([...(currentTarget.files ?? [])]);
-              currentTarget.value = "";
-            }}
-          />
         </div>
         {faults.value.map((text) => (
           <Fault key={text} text={text} />
