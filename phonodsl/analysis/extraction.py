@@ -30,6 +30,7 @@ def extract(
     all_syllables: bool = False,
     strip_stress: bool = False,
     min_count: float = 0,
+    ignore_counts: bool = False,
     unknown: str = "error",
 ) -> Corpus:
     """Each distinct part of the words with its total count, commonest first.
@@ -37,13 +38,21 @@ def extract(
     `part` is `onset`, `rime`, `coda`, `vowels`, `consonants`, a tier's segments, or None for whole
     words. A word with no vowel has no onset, rime or coda, and is left out with a warning. With
     `all_syllables`, each syllable gives its part: by the inventory's `syllable` lines, or else by
-    the clusters that begin the words.
+    the clusters that begin the words. With `ignore_counts`, each row that was seen counts as 1.
 
     >>> onsets = extract(["B L IH1 K", "B L AE1 K", "AE1 T"], "onset")
     >>> list(onsets), onsets.counts.tolist()
     (['B L', '∅'], [2.0, 1.0])
     """
     corpus = as_corpus(words)
+    if ignore_counts:
+        corpus = replace(corpus, counts=(corpus.counts > 0).astype(float))
+    elif (part or all_syllables) and not np.isin(corpus.counts, (0, 1)).all():
+        warn(
+            f"{corpus.source} has counts, and these are their sums. Training takes the count of an "
+            "onset or other part to be a number of different words, so if those are token "
+            f"frequencies, use {option('ignore_counts', True)}."
+        )
     if strip_stress:
         corpus = _unstressed(corpus)
     inventory = inventory or infer_inventory(corpus)

@@ -81,6 +81,7 @@ def get(names: tuple[str, ...], output: str | None) -> None:
     metavar="N",
     help="Leave out forms whose total count is below N.",
 )
+@click.option("--ignore-counts", is_flag=True, help="Count each word once, whatever its count.")
 @click.option(
     "--features",
     metavar="GRAMMAR",
@@ -96,6 +97,7 @@ def extract(
     tier: str | None,
     strip_stress: bool,
     min_count: float,
+    ignore_counts: bool,
     features: str | None,
     column: str | None,
     sheet: str | None,
@@ -117,6 +119,7 @@ def extract(
         all_syllables=all_syllables,
         strip_stress=strip_stress,
         min_count=min_count,
+        ignore_counts=ignore_counts,
         unknown=unknown,
     )
     whole = not (result.counts % 1).any() and result.counts.max() < 2**63

@@ -79,7 +79,8 @@ def _held_out(
     predicted = np.zeros((len(splits), len(ratings)))
     for row, split in zip(predicted, splits, strict=True):
         for others, fold in split:
-            row[fold] = terms[fold] @ np.linalg.lstsq(terms[others], ratings[others], 1e-10)[0]
-            # One far-flung score must not give a prediction that is off the scale.
-            row[fold] = row[fold].clip(ratings[others].min(), ratings[others].max())
+            known = terms[others]
+            slopes = np.linalg.lstsq(known, ratings[others], 1e-10)[0]
+            # Extrapolating to one far-flung score could outweigh all the other errors.
+            row[fold] = terms[fold].clip(known.min(axis=0), known.max(axis=0)) @ slopes
     return predicted

@@ -24,6 +24,8 @@ from phonodsl.phonology.corpus import Ratings
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.onsets import onsets_of
 from phonodsl.phonology.specification import HARD, Constraint
+from phonodsl.phonology.syllables import vowels_of
+from phonodsl.phonology.word_parts import kind_of_forms
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import option, warn
 from phonodsl.version import VERSION
@@ -117,6 +119,8 @@ def with_rating_weights(
         )
     # A word is accepted if it is predicted to lie in the upper half of the scale.
     record |= {"intercept": intercept, **Threshold(intercept).record(), "version": VERSION}
+    if vowels_of(grammar.inventory):
+        record["forms"] = kind_of_forms(judged.words, grammar.inventory)
     record["items"] = "".join(sorted(set(digests(judged.words.forms))))
     return Grammar(with_fit(grammar.spec, weights, {}, record))
 

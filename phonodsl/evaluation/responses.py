@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
+from unicodedata import normalize
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from phonodsl.phonology.corpus import Ratings
 from phonodsl.reporter import option, warn
 
 _PARTICIPANT = re.compile(r"(?:participant|subject|subj)(?:[-_. ]?(?:id|nr|no|number|code))?", re.I)
+_WHOLE = re.compile(r"^([0-9]+)[.,]0$")  # As a program that took the column for numbers writes 12.
 _ROUNDING = 0.005
 
 
@@ -43,6 +45,8 @@ class Responses:
         if participant is None:
             return cls(items, values, sizes, None, ())
         cells = column_of(ratings, participant)
+        plain = {cell: _WHOLE.sub(r"\1", normalize("NFKC", cell)) for cell in set(cells)}
+        cells = [plain[cell] for cell in cells]
         if not any(cells):
             return cls(items, values, sizes, None, ())
         if blank := cells.count(""):

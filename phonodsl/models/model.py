@@ -147,10 +147,12 @@ class Model(ABC):
     def warn_of_whole_words(self, words: Words, source: str, name: str = "this model") -> None:
         """A model of onsets may know the vowels too, and so raise no error for a word."""
         forms, longest = self.provenance.get("forms"), self.longest
-        if forms == WORDS or longest is None or not len(words):
+        if forms == WORDS or not len(words):
             return
         if forms == CLUSTERS:
             trained_on = "forms without vowels"
+        elif longest is None:
+            return
         elif longest <= LONGEST_ONSET and (self.saw_empty_form or words.lengths.max() > longest):
             # An older file doesn't say what its forms were.
             trained_on = f"forms of at most {longest} segments, which may be onsets"

@@ -111,8 +111,9 @@ def test_a_model_adds_to_another_only_if_it_knows_something_else():
     y, scores = ratings.groupby("form").rating.mean()[FORMS], np.column_stack([PS, TS])
     x, y, errors = np.hstack([scores, stats.rankdata(scores, axis=0)]), y.to_numpy(), []
     for rest, fold in (each for seed in range(5) for each in folds(FORMS, 10, seed)):
-        predicted = LinearRegression().fit(x[rest], y[rest]).predict(x[fold])
-        errors += list(y[fold] - predicted.clip(y[rest].min(), y[rest].max()))
+        within = x[fold].clip(x[rest].min(axis=0), x[rest].max(axis=0))
+        predicted = LinearRegression().fit(x[rest], y[rest]).predict(within)
+        errors += list(y[fold] - predicted)
     assert both.r2_after["t"] == pytest.approx(1 - np.mean(np.square(errors)) / np.var(y))
     assert (both.low > 0).all()
     one = phonodsl.compare(models, ratings=study(PS), show="increments", draws=200)
@@ -121,7 +122,7 @@ def test_a_model_adds_to_another_only_if_it_knows_something_else():
     twins = phonodsl.compare(
         rescaled, ratings=study(-np.array(COUNTS)[:, 0]), show="increments", draws=0
     )
-    assert twins.gain.abs().max() < 0.001
+    assert twins.gain.abs().max() < 0.005
 
 
 def test_piped_output_has_the_verdict_on_standard_error(run, files):

@@ -78,3 +78,10 @@ def test_the_command_says_which_it_chose(run, tmp_path):
     train = ("train", "ngram", path, "-o", tmp_path / "m.model")
     assert "each counts once. To keep the counts, use --frequency counts" in run(*train).stderr
     assert "counts once" not in run(*train, "--frequency", "counts").stderr
+
+
+def test_onsets_can_be_cut_from_token_counts_as_type_counts():
+    tokens = {"p a": 900, "p i": 50, "t a": 3}
+    assert phonodsl.extract(tokens, "onset", ignore_counts=True).counts.tolist() == [2, 1]
+    with pytest.warns(phonodsl.PhonodslWarning, match="token frequencies"):
+        assert phonodsl.extract(tokens, "onset").counts.tolist() == [950, 3]
