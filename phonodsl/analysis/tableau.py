@@ -57,7 +57,8 @@ class Tableau:
         spans = zip(words.starts, words.starts + words.lengths, strict=True)
         inventory, counts = matcher.inventory, matcher.counts(words)
         if weights is None:
-            penalties, accepted = None, np.count_nonzero(counts, axis=1) == 0
+            bans = [not each.is_reward for each in constraints]
+            penalties, accepted = None, np.count_nonzero(counts * bans, axis=1) == 0
         else:
             penalties = matcher.penalties(words, weights)
             accepted = threshold.accepts(penalties, words.lengths)

@@ -55,7 +55,7 @@ class PenaltySearch:
             (each.successor, each.penalties(lenient.weights[numbers])) for numbers, each in losses
         ]
         # A hard constraint outweighs all the others together, however often they are violated.
-        finite = sum(side.weights[side.weights < HARD].sum() for side in (strict, lenient))
+        finite = sum(abs(side.weights[side.weights < HARD]).sum() for side in (strict, lenient))
         self._weights = np.minimum(strict.weights, STIMULUS_RATIOS[0] * (longest + 2) * finite + 1)
         self._excess = self._weights.copy()
         for ours, theirs in twins:
@@ -82,7 +82,7 @@ class PenaltySearch:
         A stimulus should not just repeat itself, so its length is the one with the best margin
         for each segment, counting each strict constraint once.
         """
-        if not self._gains:
+        if not self._gains and (stimulus or not self._losses):
             return PenaltyDifference(None, True)
         tables = [(successor, -ratio * penalties) for successor, penalties in self._losses]
         for numbers, automaton in self._gains:
