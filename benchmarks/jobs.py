@@ -77,6 +77,7 @@ JOBS = [
         "p.compare(['english-onsets', 'learn'], train='cmu-onsets', ratings='scholes1966')",
         3,
     ),
+    *_each("init", "init @ -o out.phon", "p.init('@')", CORPORA),
     *_each("check", "check @", "p.load('@').check()", GRAMMARS, 0.5),
     *_each("explain", "explain @ bnɪk", "p.load('@').explain('b n ɪ k')", GRAMMARS, 0.5),
     *_each(

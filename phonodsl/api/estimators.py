@@ -8,6 +8,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from sklearn.base import BaseEstimator
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
+from phonodsl.drafting.document import starting_grammar
 from phonodsl.engine.settings import FitSettings, WeightSettings
 from phonodsl.errors import PhonodslError
 from phonodsl.induction.settings import LearnSettings
@@ -30,6 +32,7 @@ from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.frequency import held_out
 from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.onsets import unknown_symbols
 from phonodsl.phonology.words import Words
 from phonodsl.settings import Settings
 from phonodsl.tables.corpora import WordSource, as_corpus
@@ -117,6 +120,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if self._features is not None:
             return self.model_
         known = self.model_.inventory
+        if known.transcription.alphabet:  # The learner drafted its own features.
+            lacking = partial(unknown_symbols, heldout.forms)
+            if not lacking(known):
+                return self.model_
+            return self._trained(Grammar(starting_grammar(self.corpus_, lacking)))
         unseen = infer_inventory(as_corpus([*self.corpus_, *heldout])).everything - known.everything
         if not unseen:
             return self.model_
@@ -170,7 +178,7 @@ class MaxEnt(Estimator):
 
 @_taking(_defaults(LearnSettings), first="grammar")
 class Learner(Estimator):
-    """Learns constraints as `learn` does, from a grammar's features or over bare segments."""
+    """Learns constraints as `learn` does, from a grammar's features or from the words alone."""
 
     grammar: Any = None
 

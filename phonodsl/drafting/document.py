@@ -1,13 +1,14 @@
 """Writing the grammar that `init` drafts."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
 from phonodsl.drafting.census import Census, take_census
 from phonodsl.drafting.contrasts import feature_table
 from phonodsl.drafting.doubts import Doubt, doubts_about, in_words
 from phonodsl.drafting.settings import InitSettings
+from phonodsl.drafting.sounds import arpabet_as_ipa, values_of
 from phonodsl.drafting.syllables import proposed_syllables
 from phonodsl.language.describing import spell_bundle
 from phonodsl.language.editing import declaration, from_inventory
@@ -55,8 +56,13 @@ def draft_grammar(corpus: Corpus, settings: InitSettings) -> Specification:
     return _written(census, corpus)
 
 
-def starting_grammar(corpus: Corpus) -> Specification:
-    """What `learn` starts from if it is given no grammar: the draft, or else the bare segments."""
+def starting_grammar(
+    corpus: Corpus, unseen: Callable[[Inventory], Sequence[str]] = lambda known: ()
+) -> Specification:
+    """What `learn` starts from if it is given no grammar: the draft, or else the bare segments.
+
+    `unseen` lists any segments to declare besides those that the corpus has.
+    """
     census = take_census(corpus, InitSettings())
     if census.transcription.alphabet and census.share_analysed() >= _LEAST_ANALYSED:
         alphabet = _NAMES[census.transcription.alphabet]
@@ -64,16 +70,22 @@ def starting_grammar(corpus: Corpus) -> Specification:
             f"No grammar was given and the words are in {alphabet}, so the features are those that "
             f"{command('init')} finds."
         )
-        return _written(census, corpus)
+        known = Inventory(
+            census.segments, (), (), census.capitals, transcription=census.transcription
+        )
+        return _written(census, corpus, unseen(known))
     note(
         "No grammar was given and the words are not all IPA or ARPAbet, so the constraints will "
         f"name bare segments. For features, start with {command('init')}."
     )
-    return from_inventory(infer_inventory(corpus))
+    known = infer_inventory(corpus)
+    return from_inventory(Inventory((*known.segments, *unseen(known))))
 
 
-def _written(census: Census, corpus: Corpus) -> Specification:
-    table = feature_table(census.values)
+def _written(census: Census, corpus: Corpus, unseen: Sequence[str] = ()) -> Specification:
+    spelled = arpabet_as_ipa if census.transcription.alphabet == "arpabet" else str
+    more = {segment: values_of(spelled(segment) or "") for segment in unseen}
+    table = feature_table({**census.values, **more})
     doubts = doubts_about(census, table)
     name = " ".join(PurePath(corpus.source).name.split())
     sections = [

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from phonodsl.engine.settings import FitSettings
 from phonodsl.errors import PhonodslError
 from phonodsl.files import Source
 from phonodsl.induction.settings import LearnSettings
-from phonodsl.language.editing import declarations_only, from_inventory
+from phonodsl.language.editing import declarations_only
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.kinds import KINDS
 from phonodsl.models.loading import load, load_grammar
@@ -23,10 +24,10 @@ from phonodsl.phonology.encoding import infer_inventory, is_spaced
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import lookalike
 from phonodsl.phonology.onsets import onsets_of, unknown_symbols
-from phonodsl.phonology.specification import Specification
 from phonodsl.phonology.syllables import vowels_of
 from phonodsl.reporter import option, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
+lazy from phonodsl.drafting.document import starting_grammar
 lazy from phonodsl.models.learning import learn_to_the_end
 
 ModelSource = Model | Source
@@ -145,8 +146,9 @@ class Trainer:
             start = self.start
             if start is None and features is not None:
                 start = Grammar(declarations_only(load_grammar(features).spec))
-            elif start is None and covering:
-                start = Grammar(_bare(corpus, covering, onsets))
+            elif start is None:
+                unseen = partial(_extra_segments, corpus, covering=covering, onsets=onsets)
+                start = Grammar(starting_grammar(corpus, unseen))
             return learn_to_the_end(start, corpus, **settings)
         if features is None and covering and "extra_segments" not in settings:
             extra = _extra_segments(corpus, infer_inventory(corpus), covering, onsets)
@@ -174,12 +176,6 @@ class Trainer:
         return grammar
 
 
-def _bare(corpus: Corpus, covering: Sequence[Corpus], onsets: bool) -> Specification:
-    known = infer_inventory(corpus)
-    extra = _extra_segments(corpus, known, covering, onsets)
-    return from_inventory(Inventory((*known.segments, *extra)))
-
-
 def _extra_segments(
     corpus: Corpus, known: Inventory, covering: Sequence[Corpus], onsets: bool
 ) -> list[str]:
@@ -193,7 +189,7 @@ def _extra_segments(
         if onsets and not vowels_of(known):
             tested = onsets_of(tested, known)
         new = unknown_symbols(tested.forms, known)
-        if new and not is_spaced(tested.forms):
+        if new and not is_spaced(tested.forms) and not known.transcription.alphabet:
             new = sorted(infer_inventory(tested).everything - known.everything)
         if len(new) < len(known.segments) / 2 + 1:
             extra.update(symbol for symbol in new if not lookalike(symbol, known.segments))

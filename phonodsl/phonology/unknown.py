@@ -134,6 +134,10 @@ def _advice(corpus: Corpus, inventory: Inventory, counts: Counter[str]) -> Itera
             "To read words without their stress digits, add to the grammar the lines "
             "`transcription arpabet` and `transcription without stress`."
         )
+    elif not inventory.transcription.alphabet and counts.keys() & set("ˈˌ˥˦˧˨˩"):
+        yield "To put stress and tone marks on their vowels, add the line `transcription ipa`."
+    elif any(symbol[0] in _STRESS_MARKS and symbol[1:] in inventory.codes for symbol in counts):
+        yield "To read words without their stress, add the line `transcription without stress`."
     for name, cells in corpus.columns.items():
         symbols = " ".join(cells[:_SAMPLE_ROWS]).split()
         if len(symbols) > len(cells[:_SAMPLE_ROWS]) and inventory.codes.keys() >= set(symbols):

@@ -188,3 +188,21 @@ def test_the_grammar_reads_whatever_it_was_made_from(words):
         assert str(error).startswith("words")
     else:
         assert len(split(grammar, words)) == len(words)
+
+
+def test_compare_gives_the_learner_features_for_unseen_segments_too(run, tmp_path):
+    (tmp_path / "words.txt").write_text("\n".join(lexicon()[:400]), "utf-8")
+    (tmp_path / "rated.csv").write_text("form,rating\npata,7\nbata,5\nptka,1\nsiti,3\n", "utf-8")
+    files = "--train", tmp_path / "words.txt", "--ratings", tmp_path / "rated.csv"
+    said = run("compare", "learn:max_constraints=3", *files).stderr
+    assert "the words are in IPA" in said and "has no b" in said
+
+
+def test_two_transcription_systems_are_noticed(run, tmp_path):
+    (tmp_path / "words.txt").write_text("\n".join([*lexicon()[:400], "cata"]), "utf-8")
+    for letter, warned in [("c", True), ("k", False)]:
+        rows = [f"{letter}{vowel}ta,{at}" for at, vowel in enumerate("aiueo")]
+        (tmp_path / "rated.csv").write_text("\n".join(["form,rating", *rows]), "utf-8")
+        files = "--train", tmp_path / "words.txt", "--ratings", tmp_path / "rated.csv"
+        said = run("compare", "ngram", *files).stderr
+        assert (f"in the rated items than in training: {letter} (" in said) == warned

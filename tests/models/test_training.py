@@ -76,9 +76,7 @@ def test_a_fold_with_an_unseen_segment_is_scored_as_if_it_were_declared(name):
 def test_the_learner_too_is_told_of_a_segment_that_only_a_fold_has():
     words = [f"{onset} {vowel}" for onset in ("p", "t", "tʃ") for vowel in "aiu"]
     found = cross_val_score(phonodsl.Learner(), words, cv=3, error_score="raise")
-    declared = cross_val_score(
-        phonodsl.Learner(phonodsl.parse("inventory a i p t tʃ u")), words, cv=3
-    )
+    declared = cross_val_score(phonodsl.Learner(phonodsl.init(words)), words, cv=3)
     assert np.isfinite(found).all() and found.tolist() == declared.tolist()
 
 

@@ -85,6 +85,7 @@ def test_an_affricate_without_its_tie_bar_is_not_split_silently():
         ("t a\ntsia\n", "put spaces between its segments"),
         ("t a 25\n", "if this is a count"),
         ("# t a #\n", "without their boundaries"),
+        ("ˈ t a\n", "add the line `transcription ipa`"),
         ("Ø\n", "the empty word is ∅"),
         ("t AH1\n", "transcription without stress"),
         ("form,ipa\ntea,t i\n", "column='ipa'"),

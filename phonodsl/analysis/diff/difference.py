@@ -221,7 +221,9 @@ def _listed(
         for spelling, code in side.spec.inventory.codes.items():
             if code in spellings and spelling not in shared:
                 aliases[spelling] = spellings[code]
-    words = encode(corpus, Inventory(shared, aliases=aliases), unknown)
+    written = [side.spec.inventory.transcription for side in sides]
+    transcription = max(written, key=lambda each: bool(each.alphabet))
+    words = encode(corpus, Inventory(shared, aliases=aliases, transcription=transcription), unknown)
     words = words.take(np.unique(np.array(words.forms, dtype=object), return_index=True)[1])
     return [replace(words, codes=side.shared[words.codes]) for side in sides]
 
