@@ -148,7 +148,7 @@ class _Search:
         own = self.whole.counts(bases)
         penalties = own @ self.weights
         change = self.outline.counts(near.words()) - own[:, self.major][near.source]
-        changes = np.count_nonzero(change, axis=1)
+        changes = np.abs(change).sum(axis=1)
         flaws = np.count_nonzero(own[:, self.major], axis=1)[near.source]
         promise = 100 * changes + 3 * flaws + 4 * near.distance + 0.2 * penalties[near.source]
         chosen = []

@@ -14,6 +14,7 @@ from phonodsl.evaluation.diagnosis import confusion, participants
 from phonodsl.evaluation.items import ALL, Items, positions
 from phonodsl.evaluation.results import CORRELATIONS, SEPARATIONS, Result
 from phonodsl.evaluation.study import Prediction, Study
+from phonodsl.language.parts import detail_of
 from phonodsl.models.grammar import Grammar
 from phonodsl.phonology.table import Table
 from phonodsl.reporting import figure_style, scatter
@@ -143,9 +144,12 @@ def _confusion(name: str, table: Table) -> Figure:
 
 
 def _weights(name: str, grammar: Grammar) -> Figure:
-    """The heaviest constraints first. A hard one has a word instead of a bar."""
+    """The heaviest first, less a learned detail. A hard one has a word instead of a bar."""
     weights = grammar.weight_vector
-    order = np.argsort(-weights, kind="stable")[:MOST_WEIGHTS]
+    order = np.argsort(-weights, kind="stable")
+    if len(detail := detail_of(grammar.spec)) < len(order):
+        order = order[~np.isin(order, list(detail))]
+    order = order[:MOST_WEIGHTS]
     weights, size = weights[order], 7.5
     names = [figure_style.shortened(grammar.constraints[at].name, 225, size) for at in order]
     left = max(figure_style.text_width(each, size) for each in names) + 12

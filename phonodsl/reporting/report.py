@@ -9,7 +9,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from phonodsl.analysis.core import core_table
 from phonodsl.analysis.diff.difference import diff
+from phonodsl.analysis.diff.difference_page import shown_tables
 from phonodsl.datasets.locate import locate
 from phonodsl.errors import PhonodslError
 from phonodsl.evaluation import diagnosis
@@ -18,15 +20,18 @@ from phonodsl.evaluation.items import ALL
 from phonodsl.evaluation.results import Result, filled, results_table, table_of
 from phonodsl.evaluation.study import Study
 from phonodsl.files import read_bytes
+from phonodsl.language.parts import constraint_sections, detail_of
 from phonodsl.models.grammar import Grammar
-from phonodsl.phonology.table import Table
+from phonodsl.phonology.table import Table, rows_of
 from phonodsl.render.blocks import text_of
 from phonodsl.render.html import tables_html
+from phonodsl.render.outline import folded_note
 from phonodsl.reporting.summary import Summary, name_of, summarise
 from phonodsl.version import VERSION
 lazy from phonodsl.reporting.figure_style import rendered
 lazy from phonodsl.reporting.figures import draw_all
 
+_MATCHES = "Matching constraints"
 _MOST_DIFFS = 3
 _MOST_ITEMS = 1_000
 
@@ -90,7 +95,10 @@ def _sections(study: Study, results: Sequence[Result], losses: Table | None) -> 
         yield Section("Worst-predicted items", lead, tables=_by_model(diagnosis.worst(study)))
     grammars = {each.name: each.model.grammar for each in study.entries if each.model.grammar}
     folded = {f"Every constraint of {name}": _constraints(each) for name, each in grammars.items()}
-    yield Section("Weights", pictures=pictures.get("weights", ()), folded=folded)
+    cores = {f"The core of {name}": core for name, g in grammars.items() if (core := _core(g))}
+    details = {name: len(detail_of(each.spec)) for name, each in grammars.items()}
+    notes = [folded_note(count, name) for name, count in details.items() if count]
+    yield Section("Weights", "", pictures.get("weights", ()), cores, folded, notes)
     if losses is not None:
         yield Section("What each constraint adds", tables=_by_model(losses))
     yield from _diffs(grammars)
@@ -120,10 +128,10 @@ def _diffs(grammars: Mapping[str, Grammar]) -> Iterator[Section]:
         except PhonodslError as error:
             yield Section(title, notes=[f"These grammars could not be compared. {error}"])
             continue
-        tables = {name: filled(table) for name, table in found.tables().items()}
-        matches, *words = tables.items()
-        shown = {name: table for name, table in words if table}
-        yield Section(title, found.verdict, (), shown, dict([matches]), found.legend)
+        tables = {name: filled(table) for name, table in shown_tables(found).items()}
+        shown = {name: table for name, table in tables.items() if table and name != _MATCHES}
+        folded = {_MATCHES: filled(found.matches)}
+        yield Section(title, found.verdict, (), shown, folded, found.legend)
     if rest := others[_MOST_DIFFS:]:
         yield Section("Other grammars", notes=[f"For {', '.join(rest)}, run phonodsl diff."])
 
@@ -136,6 +144,15 @@ def _by_model(table: Table) -> dict[str, Table]:
         model: filled({name: [table[name][row] for row in rows] for name in list(table)[1:]})
         for model, rows in parts.items()
     }
+
+
+def _core(grammar: Grammar) -> Table:
+    """What was learned, less the detail."""
+    if all(section.part != "core" for section in constraint_sections(grammar.spec)):
+        return {}
+    rows = [row for row in rows_of(core_table(grammar.spec)) if row["learned"]]
+    columns = ("topic", "constraint", "gloss", "weight", "words", "words_by_chance")
+    return filled({name: [row[name] for row in rows] for name in columns})
 
 
 def _constraints(grammar: Grammar) -> Table:

@@ -96,14 +96,15 @@ def _coverage(own: Floats, other: Floats, shared: Floats) -> Floats:
     """How often breaking one constraint is what makes a string break another.
 
     Any two are often broken together by accident. So this is (P(j | i) − P(j | not i)) ÷
-    (1 − P(j | not i)), and 0 where the sample can't tell it from 0.
+    (1 − P(j | not i)), and 0 where the sample can't tell it from 0, or j is too often broken
+    anyway for it to mean much.
     """
     own = own[:, None]
     with np.errstate(divide="ignore", invalid="ignore"):
         anyway = (other - shared) / (1 - own)
         power = (shared / own - anyway) / (1 - anyway)
         error = np.sqrt((anyway + 1 / _STRINGS) / (1 - anyway) / (own * _STRINGS))
-        return np.where(power > np.maximum(_SOME, 4 * error), power, 0.0)
+        return np.where(power > np.maximum(np.maximum(anyway, _SOME), 4 * error), power, 0.0)
 
 
 def _rows(side: _Side, other: _Side, equivalent: Bools, own: str) -> Iterator[dict[str, Any]]:
