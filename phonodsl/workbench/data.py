@@ -14,7 +14,8 @@ from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import EMPTY_WORD
 from phonodsl.reporter import note, quietly
 from phonodsl.tables.corpora import read_word_table, read_words
-from phonodsl.tables.grid import is_workbook
+from phonodsl.tables.features import is_feature_table
+from phonodsl.tables.grid import is_workbook, parse_grid
 from phonodsl.tables.workbooks import sheet_names
 from phonodsl.workbench.inputs import (
     ROWS_AT_ONCE,
@@ -53,12 +54,15 @@ def preview(project: Project, data: Choice, rated: bool) -> Answer:
 
 
 def role(project: Project, name: str) -> Answer:
-    """Whether a file that has just been chosen holds ratings, or only words."""
-    try:
-        table = read_word_table(project.source(name), None, None)[0]
-    except PhonodslError:
-        return {"rated": False}
-    return {"rated": table.find("rating") is not None}
+    """Whether a table that has just been chosen holds words, ratings or features."""
+    source = project.source(name)
+    with suppress(PhonodslError):
+        rated = read_word_table(source, None, None)[0].find("rating") is not None
+        return {"role": "ratings" if rated else "words"}
+    with suppress(PhonodslError):
+        if is_feature_table(parse_grid(read_bytes(source), name)):
+            return {"role": "features"}
+    return {"role": "words"}
 
 
 def rows(

@@ -24,7 +24,7 @@ _KINDS = {".phon": "grammar", ".model": "model"} | dict.fromkeys(_TABLE_ENDINGS.
 _LEVELS_LISTED = 3
 _FOLDERS_LISTED = 200
 # What Windows refuses in a name is refused everywhere, so that a project can be passed on.
-_FORBIDDEN = re.compile(r'[\x00-\x1f<>:"\\|?*]|^[-./]|/\.')
+_FORBIDDEN = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"\\|?*]|^[-./]|/\.')
 _writing = threading.Lock()
 
 
@@ -47,7 +47,7 @@ class Project:
         """Where a name from the page leads, which must be to an ordinary file in the folder."""
         if not name or _FORBIDDEN.search(name):
             raise PhonodslError(
-                f"'{name}' can't be the name of a file here. A name stays inside the folder, "
+                f"{name!r} can't be the name of a file here. A name stays inside the folder, "
                 'starts with no dot or hyphen, and has none of \\ : * ? " < > |'
             )
         path = self.folder / name

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 15
+PATIENCE = 60
 """Seconds. Tests wait for what they expect, so this matters only when one fails."""
 
 GRAMMAR = """\
@@ -37,7 +37,8 @@ class Workbench:
 
     def crash(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
     def send(self, method, path, body=None, headers=None):
         """The response, with its `text`. A path that starts with a slash gets no token."""

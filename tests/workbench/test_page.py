@@ -120,6 +120,14 @@ def test_from_a_dropped_list_to_a_first_constraint(page, workbench):
     workbench.wait_until(lambda: workbench.text_of("long.phon").endswith("\n*[+nasal] ʃ"))
 
 
+def test_a_dropped_feature_table_starts_a_grammar_and_another_file_is_refused(page):
+    page.evaluate(DROP, ["table.csv", ",syllabic,voice\np,-,-\nb,-,+\na,+,+\n"])
+    press(page, "Sounds", "tab")
+    expect(page.get_by_role("table", name="Vowels").get_by_role("button")).to_have_text(["a"])
+    page.evaluate(DROP, ["paper.docx", "PK"])
+    expect(page.get_by_role("alert")).to_contain_text("paper.docx is not a kind of file")
+
+
 def test_the_editor_checks_completes_and_explains(page):
     open_mine(page)
     append(page, "*[+nasl] #")

@@ -1,11 +1,14 @@
 """Files are kept safe, jobs can be stopped, and each result's command repeats it."""
 
 import json
+import os
+import signal
 import time
 from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
+from websockets.sync.client import connect
 
 WORDS = {"name": "words.xlsx", "sheet": "Lexicon", "column": "old"}
 FORMS = [f"{c} {v} {d} a" for c in "ptkbm" for v in "ai" for d in "tkn"] + ["p t a", "a m"]
@@ -108,6 +111,15 @@ def test_exceptions_are_those_that_audit_lists(server, repeat):
         (["#", "p", "t", "a", "#"], [[1, 2]])
     ]
     assert [line.split("\t")[1] for line in repeat(result).splitlines()] == ["form", "p t a"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such signal for another process")
+def test_ctrl_c_ends_it_quietly_in_the_middle_of_a_job(capfd, workbench):
+    workbench.begin("learn", grammar="mine.phon", words={"name": "cmu"}, afresh=True, settings={})
+    with connect(f"ws://{workbench.host}{workbench.prefix}api/editor", proxy=None):
+        workbench.process.send_signal(signal.SIGINT)
+        assert workbench.process.wait(60) == 0
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def children_of(process):

@@ -36,7 +36,9 @@ export class GrammarFile {
       if (!draft) throw error;
       return null;
     });
-    const agrees = stored && (!draft || [draft.text, draft.sent].includes(stored.text));
+    const agrees =
+      stored &&
+      (!draft || [draft.text, draft.sent].some((text) => text?.normalize() === stored.text));
     file.stored = agrees ? stored : { version: draft?.version ?? "" };
     file.edited(draft?.text ?? stored?.text ?? "");
     return file;

@@ -24,6 +24,8 @@ export function makeView(file: GrammarFile, colours: Extension): EditorView {
     extensions: [
       EditorView.cspNonce.of(document.querySelector<HTMLElement>("[nonce]")?.nonce ?? ""),
       EditorView.contentAttributes.of({ "aria-label": `The text of ${file.name}`, tabindex: "0" }),
+      // Text from a PDF can hold control codes, and a file with those would not open again.
+      EditorView.clipboardInputFilter.of((text) => text.replace(/[^\P{Cc}\t\r\n]/gu, "")),
       colours,
       lineNumbers(),
       EditorView.lineWrapping,

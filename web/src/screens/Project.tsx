@@ -7,12 +7,14 @@ import {
   addFile,
   dataNames,
   grammarName,
+  type Role,
   ratings,
   refreshFiles,
   screen,
   showData,
   showGrammar,
   shownRole,
+  stampOf,
 } from "../project";
 import { listing, type ProjectFile } from "../storage";
 
@@ -43,6 +45,13 @@ async function attempt(action: () => Promise<void>): Promise<void> {
   }
 }
 
+/** A grammar beside a feature table, which takes its segments from it. */
+async function grammarFor(table: string): Promise<string> {
+  const name = table.replace(/\.\w+(\.gz)?$/, ".phon");
+  const text = `features from "${table.split("/").at(-1)}"\n\n`;
+  return stampOf(name) ? name : addFile(name, new Blob([text]));
+}
+
 async function show(name: string): Promise<void> {
   const kind = listing.value.files.find((file) => file.name === name)?.kind;
   if (kind === "grammar") {
@@ -50,8 +59,9 @@ async function show(name: string): Promise<void> {
   } else if (kind === "table") {
     const awaited = screen.value === "Data" && shownRole.value === "ratings" && !ratings.value;
     const known = awaited || name === dataNames.ratings.value;
-    const rated = known || (await query<{ rated: boolean }>("role", { name })).rated;
-    showData(name, rated ? "ratings" : "words");
+    const { role } = await query<{ role: Role | "features" }>("role", { name });
+    if (role === "features") showGrammar(await grammarFor(name));
+    else showData(name, known ? "ratings" : role);
   } else {
     screen.value = "Compare";
   }
@@ -120,7 +130,7 @@ export function Project() {
         <h1>Your project</h1>
         <p class="hint folder">{folder}</p>
         <div class="drop">
-          <p>Drop in a spreadsheet of words, a file of ratings, or a grammar.</p>
+          <p>Drop in a spreadsheet of words, ratings, a feature table or a grammar.</p>
           <div class="buttons">
             <FileChooser />
             <Button onClick={() => attempt(startGrammar)}>Start a grammar</Button>
