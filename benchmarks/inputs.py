@@ -99,6 +99,12 @@ def prepare(folder: Path) -> None:
         from_scratch.save(folder / f"made{size}.phon")
         language.save(folder / f"made{size}-true.phon")
         write(f"made{size}.txt", list(language.draw(10_000, 0).forms))
+    trials = (
+        f"{who}\t{form}\t{random.integers(1, 8)}"
+        for form in sorted(set(cmu))[::100][:1000]
+        for who in range(100)
+    )
+    write("trials100k.tsv", ["participant\tform\trating", *trials])
     write("tiers60.phon", ['include "made60.phon"', *trigrams_on_tiers(60, random)])
     write("repeats34.phon", ['include "made34.phon"', "class C = []", "*C$1 ... C$1"])
     write("reduplication69.phon", ['include "made69.phon"', "*[]$1 []$2 []$1 []$2"])

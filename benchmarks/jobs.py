@@ -196,6 +196,16 @@ JOBS = [
         RATINGS,
         3,
     ),
+    Job(
+        "compare 6 models, 1,000 items and 100 participants",
+        f"compare {' '.join(SIX)} --ratings trials100k.tsv",
+        f"p.compare({SIX}, ratings='trials100k.tsv')",
+    ),
+    Job(
+        "fit to 100,000 ratings",
+        "fit cmu100.phon --ratings trials100k.tsv -o out.phon",
+        "p.fit_ratings('cmu100.phon', 'trials100k.tsv')",
+    ),
     *_each(
         "compare 6 models with a report",
         f"compare {' '.join(SIX)} --ratings @ --report out.html",

@@ -54,12 +54,16 @@ def cross_validated_scores(grammar: Grammar, words: Words, items: Items, seed: i
     scale = _scale(items.responses.values, record.get("lowest"), record.get("highest"))
     responses, odds = as_fractions(items.responses, *scale), np.zeros(len(words))
     sigma2 = RatingSettings.resolve({"sigma2": record.get("sigma2")}).sigma2
+    intercepts = []
     for others, fold in folds(words, min(FOLDS, len(set(words.forms))), seed):
         if len(others := others[~banned[others]]):
             part = responses.where(np.isin(responses.items, others))[1]
             judged = Judged(words.take(others), violations[others], part, scale)
             weights = judged.fit(constraints, sigma2, kept, bounded=True).weights
-            odds[fold] = weights[0] - violations[fold] @ weights[1:]
+            odds[fold] = -violations[fold] @ weights[1:]
+            intercepts.append(weights[0])
+    # A fold of well-liked words leaves the others a lower intercept, and would rank lower for it.
+    odds += np.mean(intercepts)
     odds[banned] = -np.inf
     return {"wellformedness": expit(odds), "accepted": odds >= 0}
 

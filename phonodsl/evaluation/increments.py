@@ -65,7 +65,7 @@ def increments(items: Items, scores: Mapping[str, Floats], draws: int | None, se
 
 
 def _terms(scores: Floats) -> Floats:
-    """Scores and their ranks, so that a model can't add to another just by having a better scale."""
+    """Scores and their ranks, so that no model adds to another just by having a better scale."""
     variable = Variable(scores)
     ranks = (variable.below + variable.through) / len(scores)
     return np.column_stack([Variable(finite(scores)).scaled, ranks])

@@ -113,7 +113,7 @@ def _settings(spec: Specification) -> str:
     return ", ".join(
         f"{key} {value if isinstance(value, str) else spell_number(value)}"
         for key, value in spec.fitted.items()
-        if key not in ("sha256", "fingerprint")
+        if key not in ("sha256", "fingerprint", "items")
     )
 
 

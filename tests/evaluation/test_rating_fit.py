@@ -122,10 +122,13 @@ def test_compare_cross_validates_where_the_fit_saw_every_item():
     data = responses()
     fitted = phonodsl.fit_ratings(GRAMMAR, data).grammar
     items = phonodsl.evaluate(fitted, ratings=data, show="items")
+    penalties, intercepts = np.zeros(len(FORMS)), []
     for others, fold in folds(FORMS, 10, 0):
         part = data[data.form.isin([FORMS[at] for at in others])]
-        scores = phonodsl.fit_ratings(GRAMMAR, part).grammar.score([FORMS[at] for at in fold])
-        np.testing.assert_allclose(items.maxent[fold], scores.wellformedness, atol=1e-3)
+        fit = phonodsl.fit_ratings(GRAMMAR, part)
+        penalties[fold] = fit.grammar.score([FORMS[at] for at in fold]).penalty
+        intercepts.append(fit.intercept.value)
+    np.testing.assert_allclose(items.maxent, expit(np.mean(intercepts) - penalties), atol=1e-3)
 
 
 def test_the_command(run, files):
