@@ -19,6 +19,7 @@ from phonodsl.language.spelling import quote, spell_name, spell_number
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import HARD, Constraint, Example, Specification
+from phonodsl.phonology.word_parts import kind_of_forms
 from phonodsl.phonology.words import Words
 from phonodsl.tables.corpora import as_corpus
 
@@ -74,7 +75,8 @@ def write_learned(
     examples = {number: _example(pair, weighted) for number, pair in pairs.items()}
     constraints = everything[new.start : new.stop]
     evidence = evidence_for(spec.inventory, constraints, words, corpus)
-    entries = _entries(spec, constraints, evidence, [examples.get(number) for number in new])
+    glossary = Glossary(spec, kind_of_forms(words, spec.inventory))
+    entries = _entries(glossary, constraints, evidence, [examples.get(number) for number in new])
     edits = [
         *((old.span.start, old.span.end, examples.get(n, "")) for n, old in failing.items()),
         *_core_edits(spec.text, entries),
@@ -136,14 +138,13 @@ def _example(pair: tuple[str, str], weighted: bool) -> str:
 
 
 def _entries(
-    spec: Specification,
+    glossary: Glossary,
     core: Sequence[Constraint],
     evidence: Sequence[Evidence],
     examples: Sequence[str | None],
 ) -> dict[str, list[str]]:
     """Each topic's constraints, with their comments and examples, and those on word ends last."""
-    glossary = Glossary(spec)
-    taken = {each.name for each in spec.constraints}
+    taken = {each.name for each in glossary.words.spec.constraints}
     entries: dict[str, list[tuple[bool, str]]] = {}
     for constraint, counts, example in zip(core, evidence, examples, strict=True):
         gloss = glossary.gloss(constraint)

@@ -117,3 +117,9 @@ def test_every_shipped_constraint_has_a_sentence_and_a_name_that_reads_back(name
 def test_a_tendency_is_worded_as_one(firm, soft):
     assert hedged(firm, 5, 100) == firm
     assert hedged(firm, 20, 100) == soft
+
+
+def test_onsets_are_not_called_words():
+    spec = phonodsl.load("english-onsets").spec
+    gloss = Glossary(spec).gloss(parse_constraint(spec, "*affricate C"))
+    assert gloss.sentence == "An affricate occurs only at the end of a form."

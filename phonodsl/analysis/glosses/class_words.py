@@ -140,7 +140,8 @@ class ClassWords:
         if len(members) <= _SHORT_LIST:
             return self._list(members)
         ways = [self._all_but, self._union]
-        if self.head(members) == "segment":  # "A vowel or glide" beats "a segment other than…".
+        # "A vowel or glide" beats "a segment other than an obstruent or…".
+        if self.head(members) == "segment" or re.fullmatch(r"\{.*, .*\}", spelling):
             ways.reverse()
         noun = next(filter(None, (way(members, among, spelling) for way in ways)), None)
         noun = noun or self._described(members, among, spelling, 4)
@@ -206,8 +207,8 @@ class ClassWords:
         for cost, covered, noun in self._phrases(members, among, spelling, 1.5):
             rest = covered - members
             if len(rest) > 1 and (other := self._described(rest, covered, spelling, 1.5)):
-                options.append((cost + 1.5 + len(other.adjectives), noun, other))
-            elif len(rest) <= _SHORT_LIST:
+                options.append((cost + 1.5 + 2 * len(other.adjectives), noun, other))
+            if 0 < len(rest) <= _SHORT_LIST:
                 options.append((cost + len(rest), noun, self._list(rest)))
         if not options:
             return None

@@ -12,6 +12,7 @@ from phonodsl.analysis.glosses.topics import topic
 from phonodsl.language.reader import resolver_of
 from phonodsl.phonology.patterns import Conjunction
 from phonodsl.phonology.specification import Constraint, Specification
+from phonodsl.phonology.word_parts import CLUSTERS
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,11 @@ class Glossary:
     ('BacknessHarmony', 'Successive vowels agree in backness, not counting /i/ and /e/.')
     """
 
-    def __init__(self, spec: Specification):
+    def __init__(self, spec: Specification, forms: str | None = None):
+        """`forms` is the kind of forms that the grammar is about, if its fit does not say."""
         self.words = ClassWords(spec)
+        no_vowels = bool(self.words.consonants) and not self.words.vowels
+        self.vowelless = no_vowels or CLUSTERS in (forms, spec.fitted.get("forms"))
         self.resolver = resolver_of(spec)
 
     def gloss(self, constraint: Constraint) -> Gloss:
@@ -46,6 +50,7 @@ class Glossary:
             return Gloss(said, "Other sequences", ("Conjunction",))
         try:
             phrases = Phrases(self.words, shape_of(self.resolver, constraint))
-            return Gloss(sentence(phrases), topic(phrases), tuple(names(phrases)))
+            said = sentence(phrases, "form" if self.vowelless else "word")
+            return Gloss(said, topic(phrases), tuple(names(phrases)))
         except TooIntricate:
             return Gloss(f"A word obeys `{constraint.source}`.", "Other sequences", ("Pattern",))

@@ -17,6 +17,8 @@ _ESTABLISHED = {
     "NoTwoInitialConsonants": "NoInitialCluster",
     "NoTwoFinalConsonants": "NoFinalCluster",
     "NoGeminateConsonant": "NoGeminate",
+    "NoInitialGeminateConsonant": "NoInitialGeminate",
+    "NoFinalGeminateConsonant": "NoFinalGeminate",
     "NoFinalVoicedObstruent": "FinalDevoicing",
     "NoFinalVoicedStop": "FinalDevoicing",
     "NoFinalVoicedPlosive": "FinalDevoicing",
@@ -89,8 +91,10 @@ class _Namer:
         return [name, f"{name}On{titled(unit.many)}"] if unit else [name]
 
     def _noun(self, noun: Noun) -> str:
-        if self.rough and not noun.title.endswith("-"):
-            return titled(noun.head.split()[0])
+        if self.rough and (noun.stem or not noun.title.startswith("-")):
+            head = titled(noun.head.split()[0])
+            vague = head in ("Consonant", "Vowel", "Segment") and noun.title != head
+            return f"Certain{head}" if vague else head
         return noun.title.replace("SonorantConsonant", "Sonorant")
 
     def _title(self, element: Element) -> str:

@@ -12,7 +12,8 @@ _PLURAL = {"is not": "are not", "does not": "do not", "occurs": "occur"}
 _LIST_AS_SUBJECT = re.compile(rf"^(/\S+/(?:, /\S+/)*) or (/\S+/) ({'|'.join(_PLURAL)})")
 
 
-def sentence(phrases: Phrases) -> str:
+def sentence(phrases: Phrases, whole: str = "word") -> str:
+    """`whole` is what to call the grammar's strings: onsets and consonantal roots are no words."""
     shape, unit = phrases.shape, phrases.unit
     text = _on_tier(phrases, unit) if unit else ""
     if text and phrases.skipped:
@@ -23,9 +24,10 @@ def sentence(phrases: Phrases) -> str:
             text = f"counting only {phrases.words.noun(phrases.visible).many}, {text}"
     if shape.across:
         text += f" across a {shape.across} boundary"
-    if shape.domain != "word":
-        text, mentions = re.subn(r"(?<![/\w])word(?![/\w])", shape.domain, text)
-        text = text if mentions else f"within a {shape.domain}, {text}"
+    domain = whole if shape.domain == "word" else shape.domain
+    text, mentions = re.subn(r"(?<![/\w])word(?![/\w])", domain, text)
+    if shape.domain != "word" and not mentions:
+        text = f"within a {domain}, {text}"
     text = _LIST_AS_SUBJECT.sub(
         lambda found: f"{found[1]} and {found[2]} {_PLURAL[found[3]]}", text
     )
