@@ -78,10 +78,10 @@ def sampled_optimum(
 
 
 def monte_carlo_errors(best: Optimum, sample: ImportanceSample, baseline: Baseline) -> Floats:
-    """Noise in the expectations, carried through to the weights that are not at a bound."""
+    """Noise in the expectations, carried through to the weights as if none were at a bound."""
     objective = best.objective
     noise = baseline.projected(sample.noise(np.append(best.weights, best.terms)))
-    moving = best.free & (best.point > objective.bounds[0])
+    moving = best.free
     among = np.ix_(moving, moving)
     curvature = objective.expectations.covariance(best.point) + np.diag(objective.precision)
     inverse = np.linalg.pinv(curvature[among], hermitian=True)

@@ -19,7 +19,7 @@ from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import Constraint
 
-_SLOW = 6_000_000
+_SLOW = 4_000_000
 """Arcs × the longest word. From here, a rough fit by sampling saves more passes than it costs."""
 
 

@@ -119,12 +119,12 @@ def _told_of_sampling(estimated: Estimated) -> dict[str, float]:
     if not estimated.words:
         note(
             "The weights are exact, but the grammar is too large to sum over long words, so their "
-            f"logprob is estimated. Its Monte Carlo error is at most {log_z_error:g}."
+            f"logprob is estimated. Its largest Monte Carlo error is {log_z_error:g}."
         )
         return {"log_z_error": log_z_error}
     note(
         "The grammar is too large to fit exactly, so its weights are estimated from "
-        f"{estimated.words:,} sampled words. The Monte Carlo error is at most {weight_error:g} "
+        f"{estimated.words:,} sampled words. The largest Monte Carlo error is {weight_error:g} "
         f"for a weight, and {log_z_error:g} for logprob."
     )
     return {"samples": estimated.words, "weight_error": weight_error, "log_z_error": log_z_error}

@@ -88,6 +88,16 @@ def test_priors_and_rewards():
     assert phonodsl.parse(f'{INVENTORY}{text}\naccept "t a"').check() == []
 
 
+@pytest.mark.parametrize("other", ["", "*a a weight 1"])
+def test_diff_and_explain_know_a_reward_from_a_ban(other):
+    plain = phonodsl.parse(INVENTORY + other)
+    rewarding = phonodsl.parse(f"{INVENTORY}{other}\n*C a allow negative weight -3")
+    difference = phonodsl.diff(rewarding, plain, max_length=4)
+    assert difference.equivalent
+    assert (max(difference.gaps["gap"]), set(difference.gaps["worse_in"])) == (6, {"B"})
+    assert rewarding.explain(["t a"], reading="categorical").accepted.all()
+
+
 def test_which_columns_have_the_terms():
     grammar = fit("*C C\n*C #")
     scores = grammar.score(FORMS)

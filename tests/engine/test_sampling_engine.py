@@ -73,6 +73,21 @@ def test_stored_normalisers_are_within_their_stated_error(estimated):
     np.testing.assert_allclose(ours.adjusted_penalty[:3], true.adjusted_penalty[:3], atol=0.1)
 
 
+def test_a_rough_fit_by_sampling_leaves_an_exact_one_as_it_was(exact, monkeypatch):
+    monkeypatch.setattr(solver, "_SLOW", 0)
+    hastened = phonodsl.parse(TEXT).fit(CORPUS, frequency="counts")
+    assert hastened.weights == pytest.approx(exact.weights, abs=2e-4)
+    assert not hastened.spec.estimated
+
+
+def test_statistics_are_near_the_exact_ones(exact, monkeypatch):
+    true = exact.weight_statistics(CORPUS).dropna()
+    monkeypatch.setattr(solver, "exact_sums", lambda *arguments: None)
+    ours = exact.weight_statistics(CORPUS).dropna()
+    np.testing.assert_allclose(ours[["se", "lr"]], true[["se", "lr"]], rtol=0.15)
+    np.testing.assert_allclose(ours[["low", "high"]], true[["low", "high"]], atol=0.15)
+
+
 def test_the_same_input_gives_the_same_bytes(estimated):
     assert str(sampled_fit()) == str(estimated)
 

@@ -125,14 +125,11 @@ def diff(
     sides = first, second = line_up(a, b, names)
     relations = Relations(first, second)
     matches = relations.matches()
-    parting = [
-        (form, accepting.name, reason)
-        for accepting, rejecting, covered in (
-            (first, second, np.count_nonzero(relations.broader, axis=0) > 0),
-            (second, first, np.count_nonzero(relations.narrower, axis=1) > 0),
-        )
-        for form, reason in counterexamples(accepting, rejecting, covered, n)
-    ]
+    if any(each.is_reward for each in (*a.constraints, *b.constraints)):
+        banning = line_up(_without_rewards(a), _without_rewards(b), names)
+        parting = _parting(*banning, Relations(*banning), n)
+    else:
+        parting = _parting(first, second, relations, n)
     notes = [
         f"Only {side.name} has {', '.join(side.own_segments)}."
         for side in sides
@@ -166,6 +163,23 @@ def diff(
         overview(first, second, relations) if large else None,
         (frozenset(), frozenset()) if detail else (_detail_names(a), _detail_names(b)),
     )
+
+
+def _without_rewards(spec: Specification) -> Specification:
+    return replace(spec, constraints=tuple(each for each in spec.constraints if not each.is_reward))
+
+
+def _parting(
+    first: AlignedGrammar, second: AlignedGrammar, relations: Relations, n: int
+) -> list[tuple[str, str, str]]:
+    return [
+        (form, accepting.name, reason)
+        for accepting, rejecting, covered in (
+            (first, second, np.count_nonzero(relations.broader, axis=0) > 0),
+            (second, first, np.count_nonzero(relations.narrower, axis=1) > 0),
+        )
+        for form, reason in counterexamples(accepting, rejecting, covered, n)
+    ]
 
 
 def _detail_names(spec: Specification) -> frozenset[str]:
@@ -204,6 +218,8 @@ def _never_stricter(
     strict: AlignedGrammar, lenient: AlignedGrammar, twins: list[tuple[int, int]]
 ) -> bool:
     """Whether each strict constraint has a twin of its own that weighs no less."""
+    if (lenient.weights < 0).any():
+        return False
     uses = Counter(theirs for _, theirs in twins)
     outweighed = {i for i, j in twins if uses[j] == 1 and strict.weights[i] <= lenient.weights[j]}
     return outweighed >= set(strict.weights.nonzero()[0].tolist())
