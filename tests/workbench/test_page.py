@@ -121,7 +121,7 @@ def test_from_a_dropped_list_to_a_first_constraint(page, workbench):
 
 
 def test_a_dropped_feature_table_starts_a_grammar_and_another_file_is_refused(page):
-    page.evaluate(DROP, ["table.csv", ",syllabic,voice\np,-,-\nb,-,+\na,+,+\n"])
+    page.evaluate(DROP, ["table.csv", ",syll,voice,nas\np,-,-,-\nm,-,+,+\na,+,+,-\n"])
     press(page, "Sounds", "tab")
     expect(page.get_by_role("table", name="Vowels").get_by_role("button")).to_have_text(["a"])
     page.evaluate(DROP, ["paper.docx", "PK"])
