@@ -1,6 +1,7 @@
 """Cutting written words into symbols. The text has a word to a line."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from phonodsl.phonology import ipa
@@ -18,12 +19,22 @@ def symbols_in(text: str, inventory: Inventory, spaced: bool) -> list[str]:
     transcription = inventory.transcription
     spellings = (*inventory.codes, *transcription.skip)
     if transcription.alphabet == "ipa":
-        return sounds_in(ipa.respelled(text, transcription, spellings), spellings)
+        text = ipa.respelled(text, transcription, spellings)
+        # Among spaced segments, an unknown `ts` is no more `t s` than it is in any other grammar.
+        if spaced and not any(map(_is_a_syllable, set(text.split()).difference(spellings))):
+            return spaced_symbols(text)
+        return sounds_in(text, spellings)
     if transcription.alphabet == "arpabet":
         return spaced_symbols(arpabet_respelled(text, transcription, spellings))
     if spaced:
         return spaced_symbols(text)
     return longest_first(spellings, transcription.marks_lead).findall(text)
+
+
+def _is_a_syllable(run: str) -> bool:
+    """Whether it has both vowels and consonants, as an unspaced word does."""
+    letters = re.sub(f"{ipa.MARK}|[{ipa.STRESS}{TIE_BARS}]", "", unicodedata.normalize("NFD", run))
+    return len({letter in ipa.VOWELS for letter in letters}) > 1
 
 
 def spaced_symbols(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from functools import cache
 
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.inventory import Inventory
+from phonodsl.phonology.ipa import STRESS
 from phonodsl.phonology.lookalikes import TIE_BARS, lookalike, without_stress_digit
 from phonodsl.phonology.words import EMPTY_WORD
 from phonodsl.reporter import option
@@ -20,13 +21,12 @@ _MAX_LISTED = 20
 _MAX_SEARCHES = 2_000
 _SAMPLE_ROWS = 50
 _TITLE_SAMPLE_ROWS = 20_000
-_STRESS_MARKS = "ˈˌ"
 
 
 def is_diacritic(character: str) -> bool:
     """Whether the character belongs to the letter before it. Stress marks don't."""
     modifies = unicodedata.category(character) in ("Mn", "Mc", "Me", "Lm", "Sk")
-    return (modifies and character not in _STRESS_MARKS) or character == ":"
+    return (modifies and character not in STRESS) or character == ":"
 
 
 def starts_with_title(corpus: Corpus) -> bool:
@@ -136,7 +136,7 @@ def _advice(corpus: Corpus, inventory: Inventory, counts: Counter[str]) -> Itera
         )
     elif not inventory.transcription.alphabet and counts.keys() & set("ˈˌ˥˦˧˨˩"):
         yield "To put stress and tone marks on their vowels, add the line `transcription ipa`."
-    elif any(symbol[0] in _STRESS_MARKS and symbol[1:] in inventory.codes for symbol in counts):
+    elif any(symbol[0] in STRESS and symbol[1:] in inventory.codes for symbol in counts):
         yield "To read words without their stress, add the line `transcription without stress`."
     for name, cells in corpus.columns.items():
         symbols = " ".join(cells[:_SAMPLE_ROWS]).split()

@@ -1,6 +1,5 @@
-"""Finding a word table's header, if it has one, and its column of words."""
+"""A table of words: its rows, a name for each column, and the column that holds the words."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,24 +9,25 @@ from phonodsl.phonology.layout import Layout, PassedOver, passed_over
 from phonodsl.reporter import warn
 from phonodsl.tables.columns import (
     KNOWN_NAMES,
-    TRANSCRIPTION_NAME,
     WORD_NAMES,
     headed_words,
     is_filled,
     is_numeric,
     listed_columns,
-    numbers_rows,
     unheaded_words,
     with_words_last,
 )
 from phonodsl.tables.grid import Grid
-from phonodsl.tables.likeness import Likeness, is_enclosed, letter_count, likeness, sample_of
-from phonodsl.tables.numbers import is_missing, is_number
+from phonodsl.tables.header_rows import (
+    could_be_entry,
+    header_row,
+    is_segments,
+    name_key,
+    title_rows,
+)
+from phonodsl.tables.likeness import likeness, sample_of
 
-_MAX_TITLE_ROWS = 20
 _SAMPLE_ROWS = 200
-_LIST_NAME = re.compile(r"stimul(?:i|us)|items|onsets?|lexicon|wordlist|V1", re.IGNORECASE)
-_PROSE = re.compile(r"[A-Z][a-z]{2}|[A-Z]{4}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +54,8 @@ class WordTable:
 
     def find(self, *names: str) -> int | None:
         """The position of the first of these columns that there is, other than the words'."""
-        keys = [_key(name) if at != self.words else None for at, name in enumerate(self.names)]
-        return next((keys.index(key) for key in map(_key, names) if key in keys), None)
+        keys = [name_key(name) if at != self.words else None for at, name in enumerate(self.names)]
+        return next((keys.index(key) for key in map(name_key, names) if key in keys), None)
 
     def keeping(self, rows: list[int]) -> WordTable:
         return replace(self, body=self.body.select(rows))
@@ -86,10 +86,10 @@ def word_table(grid: Grid, column: str | None = None, quoted: bool = False) -> W
 
     `quoted` says that the first line is in quotation marks, as R writes its headers.
     """
-    header = _header_row(grid, column, quoted)
+    header = header_row(grid, column, quoted)
     if header is None:
         return _unheaded_table(grid, column)
-    if any(_could_be_entry(grid, row, sum(map(bool, grid.row(header)))) for row in range(header)):
+    if any(could_be_entry(grid, row, sum(map(bool, grid.row(header)))) for row in range(header)):
         warn(f"{grid.source}: passed over what is above the header on line {grid.lines[header]}.")
     body, names, width = grid.below(header), grid.row(header), grid.widths[header]
     if _has_row_names(body, width):
@@ -99,7 +99,7 @@ def word_table(grid: Grid, column: str | None = None, quoted: bool = False) -> W
 
 
 def _unheaded_table(grid: Grid, column: str | None) -> WordTable:
-    title = _title_rows(grid)
+    title = title_rows(grid)
     passed = passed_over("a title", "lines of title", list(grid.lines[:title]))
     grid = with_words_last(grid.below(title - 1) if title else grid)
     _check_even(grid)
@@ -144,23 +144,6 @@ def _has_row_names(body: Grid, width: int) -> bool:
     return all(map(str.isdecimal, names)) and len(set(names)) == len(names)
 
 
-def _title_rows(grid: Grid) -> int:
-    """How many rows at the top are prose, alone on their lines, in a file with no other prose."""
-    first = grid.columns[0]
-    top = range(min(len(grid) - 2, _MAX_TITLE_ROWS))
-    count = next((r for r in top if not _PROSE.search(first[r]) or any(grid.row(r)[1:])), len(top))
-    if not count or len(grid) - count < 2:
-        return 0
-    symbols = set(" ".join(sample_of(first[count:])).split())
-    if any(2 * len(symbols.intersection(cell.split())) > cell.count(" ") for cell in first[:count]):
-        return 0  # Such as `Ngw a`, a word after all.
-    set_apart = grid.lines[count] - grid.lines[count - 1] > 1
-    unbroken = grid.lines[-1] - grid.lines[count] == len(grid) - count - 1
-    wider = len(grid.columns) > 1 and all(grid.columns[1][count:])
-    alone = not any(map(_PROSE.search, sample_of(first[count:])))
-    return count if (alone and count <= 3) or (set_apart and unbroken) or wider else 0
-
-
 def _with_group(grid: Grid, names: list[str], words: int) -> list[str]:
     for at, cells in enumerate(grid.columns):
         if at > words and is_filled(cells) and not is_numeric(cells) and not _has_segments(cells):
@@ -168,82 +151,10 @@ def _with_group(grid: Grid, names: list[str], words: int) -> list[str]:
     return names
 
 
-def _key(name: str) -> str:
-    return tidy_forms([name])[0].casefold().replace(" ", "_")
-
-
-def _header_row(grid: Grid, column: str | None, quoted: bool) -> int | None:
-    word_names = set(WORD_NAMES)
-    if column and not str(column).isdecimal():
-        word_names.add(_key(str(column)))
-    ranks = {}
-    for row in range(min(len(grid), _MAX_TITLE_ROWS + 1)):
-        cells = [_key(cell) for cell in grid.row(row) if cell]
-        known = word_names.union(KNOWN_NAMES - {"n"} if cells[1:] else ()).intersection(cells)
-        if cells[1:] and not any(_is_segments(cell) or is_enclosed(cell) for cell in grid.row(row)):
-            known |= set(filter(TRANSCRIPTION_NAME.fullmatch, cells[1:] if row else cells))
-        if len(known) > 1 or (known and not _is_entry(grid, row, cells, known)):
-            ranks[row] = (len(known), len(cells), "form" in known)
-    if ranks:
-        return max(ranks, key=ranks.__getitem__)
-    # Names that we don't know still give themselves away by standing above numbers.
-    first = grid.row(0)
-    above_numbers = any(
-        not is_missing(name) and not name.startswith("#") and is_numeric(cells[1:])
-        for name, cells in zip(first[1:], grid.columns[1:], strict=True)
-    )
-    entry = any(is_number(cell) or _is_segments(cell) or is_enclosed(cell) for cell in first)
-    if above_numbers and not entry:
-        return 0
-    return 0 if len(grid) > 1 and _is_unlike_the_rest(grid, quoted) else None
-
-
-def _is_unlike_the_rest(grid: Grid, quoted: bool) -> bool:
-    """Whether the first row names its columns, though in names that we don't know."""
-    first, rest = grid.row(0), [cells[1 : _SAMPLE_ROWS + 1] for cells in grid.columns]
-    if len(first) == 1:
-        name = first[0]
-        if quoted and name == "x":  # What R calls a vector.
-            return True
-        named = TRANSCRIPTION_NAME.fullmatch(name) or _LIST_NAME.fullmatch(name)
-        # `ipa` and `token` could be words, where words have no spaces.
-        return bool(named) and (len(name) > 6 or not name.islower() or bool(likeness(rest[0])))
-    if not first[0] and numbers_rows(rest[0]):
-        return True
-    if any(_is_segments(cell) or is_enclosed(cell) or is_number(cell) for cell in first):
-        return False
-    return any(
-        name.isascii() and letter_count(name) > 3 and likeness(cells) >= Likeness.ENCLOSED
-        for name, cells in zip(first, rest, strict=True)
-    )
-
-
-def _is_entry(grid: Grid, row: int, cells: list[str], known: set[str]) -> bool:
-    """Whether a row with one name in it has it as a word or a gloss: `word,20`, `k a,group`."""
-    if cells[1:] and (all(map(is_number, cells[1:])) or _is_segments(grid.columns[0][row])):
-        return True
-    if row == 0 or not _could_be_entry(grid, row - 1, len(cells)):
-        return False
-    if cells[0] not in known:
-        return True
-    set_apart = grid.lines[row] - grid.lines[row - 1] > 1
-    return not set_apart and not any(" " in cell for cell in grid.columns[0][:_SAMPLE_ROWS])
-
-
-def _could_be_entry(grid: Grid, row: int, width: int) -> bool:
-    return sum(map(bool, grid.row(row))) >= width
-
-
-def _is_segments(cell: str) -> bool:
-    """Whether the cell is more like `b l ɪ k` than like `item number`."""
-    parts = cell.split()
-    return len(parts) > 1 and max(map(len, parts)) <= len("t͡ʃʰ")
-
-
 def _has_segments(cells: Sequence[str]) -> bool:
     """Whether the column is one of spaced words. Labels such as `no cue` are few and repeat."""
     sample = set(cells[:_SAMPLE_ROWS])
-    return any(_is_segments(cell) and min(map(len, cell.split())) == 1 for cell in sample) and (
+    return any(is_segments(cell) and min(map(len, cell.split())) == 1 for cell in sample) and (
         2 * len(sample) > len(cells[:_SAMPLE_ROWS])
     )
 
@@ -252,7 +163,7 @@ def _names(header: list[str]) -> list[str]:
     """A distinct name for each column. The names that phonodsl knows are put in lower case."""
     names: dict[str, None] = {}
     for number, cell in enumerate(tidy_forms(header), 1):
-        name = _key(cell) if _key(cell) in KNOWN_NAMES else cell or f"column{number}"
+        name = name_key(cell) if name_key(cell) in KNOWN_NAMES else cell or f"column{number}"
         while name in names:
             name = f"{name}_{number}"
         names[name] = None
@@ -262,11 +173,11 @@ def _names(header: list[str]) -> list[str]:
 def position_of(grid: Grid, names: list[str], column: str) -> int:
     """The column of this name or number."""
     column = str(column)
-    keys = list(map(_key, names))
+    keys = list(map(name_key, names))
     if column in names:
         return names.index(column)
-    if _key(column) in keys:
-        return keys.index(_key(column))
+    if name_key(column) in keys:
+        return keys.index(name_key(column))
     if (number := column.removeprefix("column")) in map(str, range(1, len(names) + 1)):
         return int(number) - 1
     raise PhonodslError(f"{grid.source} has no column '{column}'. {listed_columns(names)}")

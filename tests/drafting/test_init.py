@@ -75,6 +75,13 @@ def test_spaced_words(words, expected):
     assert split(phonodsl.init(words.split("|")), words.split("|")) == expected.split("|")
 
 
+def test_an_unknown_segment_between_spaces_is_not_split():
+    grammar = phonodsl.init(["t a s", "s i t"])
+    assert split(grammar, ["tsa", "t a s"]) == ["t s a", "t a s"]
+    with pytest.raises(phonodsl.PhonodslError, match=r"ts  \(once"):
+        split(grammar, ["ts a"])
+
+
 def test_features_and_classes():
     grammar = phonodsl.init(["ˈpáta", "bàˌdiː", "ᵐbuɓe", "t͡ʃoǃá", "smalrjwã", "ʃnai̯"])
     for description, expected in {
