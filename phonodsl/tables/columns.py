@@ -139,8 +139,9 @@ def _likeliest(grid: Grid, candidates: list[int]) -> list[int]:
 
 def _outranks(grid: Grid, challenger: int, holder: int) -> bool:
     """Unless the holder is as good, or is itself in spaced segments."""
-    spaced = sum(" " in cell for cell in sample_of(grid.columns[holder]))
-    symbols = " ".join(sample_of(grid.columns[holder])).split()
+    sample = sample_of(grid.columns[holder])
+    symbols = " ".join(sample).split()
+    spaced = 4 * sum(" " in cell for cell in sample) >= len(sample)
     if spaced and 10 * sum(map(is_segment, symbols)) >= 9 * len(symbols):
         return False
     return _likeliest(grid, [holder, challenger]) == [challenger]

@@ -4,8 +4,10 @@ import re
 
 from phonodsl.tables.grid import EXCEL_ERRORS, Grid, check_lines
 
-_MARKED = re.compile(r"(?m)^(?: *(?:#|//|```|~~~|@[A-Za-z_]{2,}:).*|[ |:]*+--[-|: ]++)$")
-_MARKS = ("#", "//", "```", "~~~", "@", "--")
+_MARKED = re.compile(
+    r"(?m)^(?: *(?:#|//|%+ [^ ]{3}|;;;|```|~~~|@[A-Za-z_]{2,}:).*|[ |:]*+--[-|: ]++)$"
+)
+_MARKS = ("#", "//", "% ", ";;;", "```", "~~~", "@", "--")
 _COLUMN_NAME = re.compile(r"# *([0-9]{1,3})\. +(.+?)\.?\s*")
 
 

@@ -8,7 +8,6 @@ from phonodsl.tables.columns import (
     TRANSCRIPTION_NAME,
     WORD_NAMES,
     is_numeric,
-    numbers_rows,
 )
 from phonodsl.tables.grid import Grid
 from phonodsl.tables.likeness import Likeness, is_enclosed, letter_count, likeness, sample_of
@@ -17,6 +16,7 @@ from phonodsl.tables.numbers import is_missing, is_number
 _MAX_TITLE_ROWS = 20
 _SAMPLE_ROWS = 200
 _LIST_NAME = re.compile(r"stimul(?:i|us)|items|onsets?|lexicon|wordlist|V1", re.IGNORECASE)
+_VECTOR_NAMES = ("x", "0", "value")  # As R, pandas and the tidyverse head a lone column.
 _PROSE = re.compile(r"[A-Z][a-z]{2}|[A-Z]{4}")
 
 
@@ -25,6 +25,8 @@ def title_rows(grid: Grid) -> int:
     first = grid.columns[0]
     top = range(min(len(grid) - 2, _MAX_TITLE_ROWS))
     count = next((r for r in top if not _PROSE.search(first[r]) or any(grid.row(r)[1:])), len(top))
+    if not count and _starts_with_a_phrase(grid):
+        count = 1
     if not count or len(grid) - count < 2:
         return 0
     symbols = set(" ".join(sample_of(first[count:])).split())
@@ -35,6 +37,13 @@ def title_rows(grid: Grid) -> int:
     wider = len(grid.columns) > 1 and all(grid.columns[1][count:])
     alone = not any(map(_PROSE.search, sample_of(first[count:])))
     return count if (alone and count <= 3) or (set_apart and unbroken) or wider else 0
+
+
+def _starts_with_a_phrase(grid: Grid) -> bool:
+    """Whether a few words, with no capital to mark them, stand above the only blank line."""
+    if len(grid) < 4 or any(grid.row(0)[1:]) or not re.search(r"\w{3}[ :]", grid.columns[0][0]):
+        return False
+    return grid.lines[1] - grid.lines[0] > 1 and grid.lines[-1] - grid.lines[1] == len(grid) - 2
 
 
 def name_key(name: str) -> str:
@@ -72,12 +81,14 @@ def _is_unlike_the_rest(grid: Grid, quoted: bool) -> bool:
     first, rest = grid.row(0), [cells[1 : _SAMPLE_ROWS + 1] for cells in grid.columns]
     if len(first) == 1:
         name = first[0]
-        if quoted and name == "x":  # What R calls a vector.
+        if name in _VECTOR_NAMES and (quoted or _is_alone(name, rest[0])):
             return True
         named = TRANSCRIPTION_NAME.fullmatch(name) or _LIST_NAME.fullmatch(name)
         # `ipa` and `token` could be words, where words have no spaces.
         return bool(named) and (len(name) > 6 or not name.islower() or bool(likeness(rest[0])))
-    if not first[0] and numbers_rows(rest[0]):
+    row_names = all(map(str.isdecimal, rest[0])) and len(set(rest[0])) == len(rest[0])
+    short = grid.widths[0] < min(grid.widths[1:_SAMPLE_ROWS]) and not is_number(first[0])
+    if row_names and (not first[0] or (short and rest[0][0] == "1")):
         return True
     if any(is_segments(cell) or is_enclosed(cell) or is_number(cell) for cell in first):
         return False
@@ -97,6 +108,12 @@ def _is_entry(grid: Grid, row: int, cells: list[str], known: set[str]) -> bool:
         return True
     set_apart = grid.lines[row] - grid.lines[row - 1] > 1
     return not set_apart and not any(" " in cell for cell in grid.columns[0][:_SAMPLE_ROWS])
+
+
+def _is_alone(name: str, cells: list[str]) -> bool:
+    """Whether it is the only one-segment word of several, and that segment is in no other."""
+    spaced = len(cells) > 2 and all(" " in cell for cell in cells)
+    return spaced and name not in " ".join(cells).split()
 
 
 def could_be_entry(grid: Grid, row: int, width: int) -> bool:

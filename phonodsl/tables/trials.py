@@ -13,7 +13,9 @@ from phonodsl.tables.numbers import is_missing, is_number
 _MOST_KINDS = 30
 _LEAST_LOG_COLUMNS = 5
 _PRESET = re.compile("initial|start|default", re.IGNORECASE)
-_FINAL = re.compile("end|final", re.IGNORECASE)
+_FINAL = re.compile("(?<![a-z])(?:end|final|submit)|^response$", re.IGNORECASE)
+_KIND_NAME = re.compile("type|event|parameter", re.IGNORECASE)
+_NO_WORD = ("NULL", "null", "undefined")
 
 
 def responses_only(table: WordTable, rated: int) -> WordTable:
@@ -21,6 +23,7 @@ def responses_only(table: WordTable, rated: int) -> WordTable:
     for singular, plural, find in (
         ("a row with no word", "rows with no word", _wordless),
         ("a slider's starting value", "starting values of a slider", _preset),
+        ("an unfinished response", "unfinished responses", _unfinished),
         ("another event", "rows of other events", _other_events),
     ):
         if (rows := find(table, rated)) and len(rows) < len(table.body):
@@ -32,11 +35,17 @@ def responses_only(table: WordTable, rated: int) -> WordTable:
 
 def _wordless(table: WordTable, rated: int) -> set[int]:
     """A rating with no word is a fault, unless a column shows that its row is of another kind."""
-    rows = {row for row, cell in enumerate(table.cells) if not cell}
-    answered = {row for row in rows if is_number(table.body.columns[rated][row])}
+    log, responses = len(table.names) >= _LEAST_LOG_COLUMNS, table.body.columns[rated]
+    rows = {
+        row
+        for row, cell in enumerate(table.cells)
+        if not cell
+        or (log and (cell in _NO_WORD or (cell[0] == "<" and not is_number(responses[row]))))
+    }
+    answered = {row for row in rows if is_number(responses[row])}
     if not answered:
         return rows
-    for _, cells in _label_columns(table, rated) if len(table.names) >= _LEAST_LOG_COLUMNS else ():
+    for _, cells in _label_columns(table, rated) if log else ():
         worded = {cell for row, cell in enumerate(cells) if row not in rows}
         if worded.isdisjoint(cells[row] for row in answered):
             return rows
@@ -61,12 +70,28 @@ def _preset(table: WordTable, rated: int) -> set[int]:
     return set()
 
 
+def _unfinished(table: WordTable, rated: int) -> set[int]:
+    """Numbers logged on the way to a word's response, where a column of types marks that."""
+    responses = table.body.columns[rated]
+    for name, cells in _label_columns(table, rated):
+        final = list(filter(_FINAL.search, set(cells))) if _KIND_NAME.search(name) else []
+        if len(final) != 1:
+            continue
+        rows = [row for row, response in enumerate(responses) if is_number(response)]
+        answered = {table.cells[row] for row in rows if cells[row] == final[0]}
+        others = {row for row in rows if cells[row] != final[0]}
+        if answered.issuperset(table.cells[row] for row in others):
+            return others
+    return set()
+
+
 def _other_events(table: WordTable, rated: int) -> set[int]:
     """Words in place of numbers are other events, if some column tells the two kinds apart."""
     cells = table.body.columns[rated]
     numbers = {cell for cell in set(cells) if is_number(cell)}
     words = {cell for cell in set(cells) - numbers if not is_missing(cell)}
-    if not numbers or sum(cell in words for cell in cells) < 2:
+    least = 1 if len(table.names) >= _LEAST_LOG_COLUMNS else 2  # One alone may be a slip.
+    if not numbers or sum(cell in words for cell in cells) < least:
         return set()
     choices = []
     for name, labels in _label_columns(table, rated):

@@ -113,6 +113,17 @@ def test_word_lists(name, column, words, counts, said, heard):
         ("pali 12\ntoku 3\nmisa 7\n", "pali|toku|misa", [12, 3, 7]),
         ("form count\n1 pali 12\n2 toku 3\n", "pali|toku", [12, 3]),
         ("id,form\n#101,p a\n#102,t o\n", "p a|t o", None),
+        ('"x"\n"1" "p a"\n"2" "t o"\n', "p a|t o", None),
+        ('"","ipa"\n"7","p a"\n"2","t o"\n', "p a|t o", None),
+        ("x\np a\nt o\nk i\n", "p a|t o|k i", None),
+        ("x\np a\nx o\nk i\n", "x|p a|x o|k i", None),
+        ("my nonce words\n\npalima\ntokuna\nmisalo\n", "palima|tokuna|misalo", None),
+        ("% checked twice\np a\n% a\n", "p a|% a", None),
+        (
+            "猫\tn e k o\n犬 小\ti n u\n山\tj a m a\n川\tk a\n木\tk i\n",
+            "n e k o|i n u|j a m a|k a|k i",
+            None,
+        ),
         ("12\tp a\n3\tt o\n", "p a|t o", [12, 3]),
         (",0\n0,p a\n1,t o\n", "p a|t o", None),
         ("#word\tcount\np a\t2\n", "p a", [2]),
@@ -200,6 +211,20 @@ def test_a_button_pressed_on_an_instruction_is_no_rating(save):
     assert read_ratings(save(text)).values.tolist() == [4, 2]
     with pytest.raises(PhonodslError, match="line 3: this row has no word"):
         read_ratings(save("word,rating\np a,4\n,5\n"))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["action,p a,30", "action,p a,55", "response,p a,4", "action,t a,9", "response,t a,2"],
+        ["form,undefined,31", "scale,p a,4", "scale,t a,2"],
+        ['key,"<p>Listen,\nthen rate</p>",', "key,+,enter", "scale,p a,4", "scale,t a,2"],
+    ],
+)
+def test_other_logs(save, rows):
+    text = "\n".join(["id,rt,Response Type,word,rating", *(f"1,9,{row}" for row in rows)])
+    read = read_ratings(save(text))
+    assert (list(read.items), read.values.tolist()) == (["p a", "t a"], [4, 2])
 
 
 def test_two_scales_are_not_averaged(save):
