@@ -12,7 +12,7 @@ from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.specification import Constraint, Example, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.render.blocks import Block, Cell, Notation, Page, rounded
-from phonodsl.render.weights import weights_block
+from phonodsl.render.weights import NOTE, weights_block
 lazy from phonodsl.language.editing import declarations_of
 
 _CREDITS = {"author": "", "cite": "Source: ", "license": "Licence: ", "note": ""}
@@ -42,7 +42,12 @@ def outline(spec: Specification, detail: bool = False, statistics: Table | None 
         _baseline(spec),
         Block("Examples", ["Judgment", "Form"], _examples(spec, pairs.values()), "ll"),
     ]
-    note = folded_note(len(folded)) if folded and not detail else ""
+    notes = [] if statistics is None else [NOTE]
+    if spec.baseline:
+        notes.append("A baseline term is what a segment costs wherever it stands.")
+    if folded and not detail:
+        notes.append(folded_note(len(folded)))
+    note = "\n".join(notes)
     return Page([block for block in blocks if block.rows], ". ".join(titles), credits, note)
 
 
@@ -58,7 +63,7 @@ def _statistics(
         for each, row in zip(spec.constraints, block.rows, strict=True)
         if each.name not in left_out
     ]
-    yield replace(block, header=["Constraint", "Weight", *block.header[2:]], rows=rows)
+    yield replace(block, header=["Constraint", "Weight", *block.header[2:]], rows=rows, note="")
 
 
 def _baseline(spec: Specification) -> Block:
@@ -67,10 +72,7 @@ def _baseline(spec: Specification) -> Block:
     cells = [cell for segment, term in ranked for cell in (segment, rounded(term, 2))]
     width = min(2 * _TERMS_ACROSS, len(cells)) or 2
     rows = [[*row, *[""] * (width - len(row))] for row in batched(cells, width, strict=False)]
-    note = "What each segment costs wherever it stands, apart from the constraints."
-    return Block(
-        "Baseline", ["Segment", "Term"] * (width // 2), rows, "lr" * (width // 2), note=note
-    )
+    return Block("Baseline", ["Segment", "Term"] * (width // 2), rows, "lr" * (width // 2))
 
 
 def folded_note(count: int, grammar: str = "") -> str:
