@@ -18,7 +18,7 @@ from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.phonology.splitting import spaced_symbols
 from phonodsl.phonology.transcription import PROSODY, Transcription
 from phonodsl.phonology.words import EMPTY_WORD
-from phonodsl.reporter import option
+from phonodsl.reporter import option, quietly
 
 _ROMANISED = {"sh": "ʃ", "zh": "ʒ", "ch": "tʃ", "ny": "ɲ", "ng": "ŋ"}
 _LEAST_IPA = 0.8
@@ -87,7 +87,8 @@ def take_census(corpus: Corpus, settings: InitSettings) -> Census:
 
 def _as_written(corpus: Corpus) -> Segmentation:
     """In an unknown alphabet, a digit or a dot may be a segment like any other."""
-    forms = dict.fromkeys(encode(corpus, infer_inventory(corpus)).forms)
+    with quietly():
+        forms = dict.fromkeys(encode(corpus, infer_inventory(corpus)).forms)
     text = "".join(f"{form}\n" for form in forms if form != EMPTY_WORD)
     return Segmentation(Transcription(), spaced_symbols(text))
 

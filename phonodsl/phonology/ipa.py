@@ -106,23 +106,23 @@ def _has(text: str, characters: str) -> bool:
 
 
 def _with_breaks(text: str, segments: Collection[str]) -> str:
-    """With a dot for each break. `+` is one only by itself, since `k+` can be a segment."""
+    """With a space for each break but the dot. `+` is one only alone: `k+` can be a segment."""
     for mark in BREAKS:
-        if mark not in segments:
-            text = text.replace(mark, ".")
+        if mark != "." and mark not in segments:
+            text = text.replace(mark, " ")
     for mark in "+_#":
         if mark in text and mark not in segments:
-            text = re.sub(f"(?<!\\S){re.escape(mark)}(?!\\S)", ".", text)
+            text = re.sub(f"(?<!\\S){re.escape(mark)}(?!\\S)", " ", text)
     return text
 
 
 def _without_prosody(text: str, without: Collection[str]) -> str:
     if "stress" in without:
-        text = re.sub(f"[{STRESS}]", ".", text)
+        text = re.sub(f"[{STRESS}]", " ", text)
     if "length" in without:
         text = re.sub(f"[{LENGTH}]", "", text)
     if "tone" in without:
-        text = re.sub(f"[{STEPS}]", "", re.sub(_TONE, ".", text))
+        text = re.sub(f"[{STEPS}]", "", re.sub(_TONE, " ", text))
         text = re.sub(f"(?<![cszjg])[{TONE_ACCENTS}]", "", text)  # č, ś and ǰ have no tone.
     return text
 
