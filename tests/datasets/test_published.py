@@ -69,20 +69,54 @@ def test_labels_in_files_with_no_header(name, groups):
     assert len(set(ratings.groups)) == groups
 
 
+WORD_LISTS = [
+    "english/original/CMU_dict_IPA.txt",
+    "english/original/Daland_et_al_IPA.txt",
+    "english/original/dai2025_EnglishLearningData.txt",
+    "english/original/hw2008_EnglishLearningData.txt",
+    "english/original/uci_english.csv",
+    "english/original/uci_english_freq.csv",
+    "finnish/original/finnish_test.txt",
+    "finnish/original/finnish_training.txt",
+    "quechua/original/gouskova_gallagher_roots_LearningData.txt",
+    "quechua/original/gouskova_gallagher_roots_TestingData.txt",
+    "quechua/original/gouskova_gallagher_words_LearningData.txt",
+    "quechua/original/quechua_test.txt",
+    "quechua/original/quechua_training.txt",
+    "shona/original/LearningData.txt",
+    "shona/original/TestingData.txt",
+    "shona/original/gouskova_gallagher_verbs_LearningData.txt",
+    "turkish/original/dai2025_TurkishLearningData.txt",
+    "turkish/original/dai2025_TurkishTestingData.txt",
+    "wargamay/original/LearningData.txt",
+]
+FEATURE_TABLES = [
+    "english/original/hw2008_EnglishFeatures.txt",
+    "english/original/mayer_nelson_features_english.csv",
+    "finnish/original/mayer_nelson_features_finnish.csv",
+    "peers/maxent2/english-onsets/features.txt",
+    "peers/maxent2/quechua-roots/features.txt",
+    "peers/maxent2/quechua-words/features.txt",
+    "peers/maxent2/shona-verbs/features.txt",
+    "quechua/original/gouskova_gallagher_roots_Features.txt",
+    "quechua/original/gouskova_gallagher_words_Features.txt",
+    "quechua/original/mayer_nelson_features_quechua.csv",
+    "shona/original/Features.txt",
+    "shona/original/gouskova_gallagher_verbs_Features.txt",
+    "turkish/original/dai2025_TurkishFeatures.txt",
+    "wargamay/original/Features.txt",
+]
+
+
 def test_every_original_word_list(reference):
-    others = ("eatures", "Projections", "Trigram", "daland-scores")
-    paths = [p for p in reference.glob("*/original/*") if not any(o in p.name for o in others)]
-    assert len(paths) == 19
-    for path in paths:
+    for path in map(reference.joinpath, WORD_LISTS):
         lines = path.read_text("utf-8-sig").replace(",", "\t").splitlines()
         expected = [" ".join(line.split("\t")[0].split()) for line in lines if line.strip()]
         assert list(read_corpus(path)) == expected, path
 
 
 def test_every_original_feature_table(reference):
-    paths = [*reference.glob("*/original/*eatures*"), *reference.glob("peers/*/*/features.txt")]
-    assert len(paths) == 14
-    for path in paths:
+    for path in map(reference.joinpath, FEATURE_TABLES):
         text = path.read_text("utf-8-sig").replace(",", "\t").replace("−", "-")
         table = [line.split("\t") for line in text.splitlines() if line and "#" not in line]
         start = 2 if table[0][1] == "wb" else 1
