@@ -190,7 +190,7 @@ def _cost(weight: float) -> str:
 def count_columns(names: Sequence[str], counts: Ints, beside: Table) -> Table:
     """A column for each constraint, under a name that neither `form` nor `beside` has taken."""
     return {
-        name + " (constraint)" * (name in beside or name == "form"): column
+        name + (" (constraint)" if name in beside or name == "form" else ""): column
         for name, column in zip(names, counts.T, strict=True)
     }
 

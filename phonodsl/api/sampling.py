@@ -266,6 +266,6 @@ def _check_progress(n: int, found: int, drawn: int, width: float, unique: bool) 
         )
     if found < n and drawn > _SYMBOLS_ON_TRUST / width + MAX_DRAWS_PER_SAMPLE * found:
         raise LimitError(
-            f"Of {drawn:,} words drawn, {found:,} {'different ones ' * unique}passed the filters, "
-            f"and {n:,} were asked for. Widen the filters, or ask for fewer words."
+            f"Of {drawn:,} words drawn, {found:,} {'different ones ' if unique else ''}passed the "
+            f"filters, and {n:,} were asked for. Widen the filters, or ask for fewer words."
         )

@@ -50,7 +50,7 @@ def _check(source: str) -> list[str]:
         "failed" if "error" in severities else "ok",
         _counted(len(grammar.inventory.everything), "segment"),
         _counted(len(grammar.constraints), "constraint"),
-        *[f"{passed} of {_counted(len(examples), 'example')} passed"] * bool(examples),
+        *([f"{passed} of {_counted(len(examples), 'example')} passed"] if examples else []),
         *(_counted(severities.count(each), each) for each in sorted(set(severities))),
     ]
     click.echo(f"{name_of(source)}: {', '.join(facts)}")
@@ -58,4 +58,4 @@ def _check(source: str) -> list[str]:
 
 
 def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'s' if number != 1 else ''}"

@@ -14,24 +14,16 @@ from phonodsl.errors import PhonodslError
 from phonodsl.reporter import report_to
 from phonodsl.version import VERSION
 
-# Each command is the function `command` of the module of its name, listed in order of use.
-COMMANDS = (
-    *(
-        "init",
-        "check",
-        "score",
-        "explain",
-        "audit",
-        "cooccur",
-        "cooccur",
-        "classes",
-        "fit",
-        "learn",
-        "train",
-    ),
-    *("evaluate", "compare", "tableaux", "diff", "sample", "import", "export", "fmt", "lsp"),
-    *("grammars", "data", "run", "replicate", "workbench"),
-)
+# Each command is the function `command` of the module of its name.
+TASKS = {
+    "Start": ("workbench", "init", "grammars", "data"),
+    "Write and study a grammar": ("check", "explain", "classes", "audit", "cooccur", "fmt", "lsp"),
+    "Fit and learn": ("fit", "learn", "train", "tableaux"),
+    "Score and make words": ("score", "sample"),
+    "Compare": ("evaluate", "compare", "diff", "run", "replicate"),
+    "Share": ("export", "import"),
+}
+COMMANDS = tuple(name for names in TASKS.values() for name in names)
 
 
 class _Commands(click.Group):
@@ -40,6 +32,18 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return _command(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        longest = max(map(len, COMMANDS))
+        room = formatter.width - longest - 4
+        for task, names in TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl(
+                    [
+                        (name.ljust(longest), _command(name).get_short_help_str(room))
+                        for name in names
+                    ]
+                )
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -39,7 +39,7 @@ def locate(source: Source, *, prefer_data: bool = False) -> Path:
         raise PhonodslError(f"{name} is a folder, not a file.")
     near = _near_misses(name)
     if _FILE_NAME.search(name) or Path(name).name != name:
-        raise PhonodslError(f"There is no file {name}." + f" {_advice(near)}" * bool(near))
+        raise PhonodslError(f"There is no file {name}." + (f" {_advice(near)}" if near else ""))
     raise PhonodslError(f"There is no file, shipped grammar or data set '{name}'. {_advice(near)}")
 
 

@@ -41,7 +41,11 @@ class Sampler:
     ):
         self._low, self._high = penalty
         least = math.inf
-        for beta in (1.0, *_FLATTER * (self._low > 0), *_STEEPER * (self._high < math.inf)):
+        for beta in (
+            1.0,
+            *(_FLATTER if self._low > 0 else ()),
+            *(_STEEPER if self._high < math.inf else ()),
+        ):
             tempered = np.where(weights == HARD, HARD, beta * weights)
             distribution = sums.distribution(tempered, terms)
             log_shares = log_base + distribution.log_normalisers(len(log_base) - 1)

@@ -50,7 +50,7 @@ def item_scores(study: Study) -> Table:
     items = _items(study)
     table: Table = {"form": items.forms, "group": items.groups, "rating": items.ratings}
     for name, prediction in study.predictions.items():
-        table[name + " (model)" * (name in table)] = prediction.scores
+        table[name + (" (model)" if name in table else "")] = prediction.scores
     return table
 
 
@@ -190,12 +190,15 @@ def _violations(model: Model, words: Words) -> Iterator[str]:
     weighted = model.has_penalties
     for counts in grammar.matcher.counts(words).tolist():
         broken = [
-            (count * (each.weight or 0), each.name + f" ×{count}" * (count > 1))
+            (count * (each.weight or 0), each.name + (f" ×{count}" if count > 1 else ""))
             for each, count in zip(grammar.constraints, counts, strict=True)
             if count
         ]
         broken.sort(key=lambda each: -each[0])
-        yield "; ".join(name + f" ({cost:.2f})" * weighted for cost, name in broken) or "none"
+        yield (
+            "; ".join(name + (f" ({cost:.2f})" if weighted else "") for cost, name in broken)
+            or "none"
+        )
 
 
 def _items(study: Study) -> Items:

@@ -272,7 +272,7 @@ class Study:
         try:
             words = encode(corpus, inventory, self.options.unknown)
         except PhonodslError as error:
-            whose = f"\nThe model is {entry.name}." * (len(self.entries) > 1)
+            whose = f"\nThe model is {entry.name}." if len(self.entries) > 1 else ""
             raise type(error)(f"{error}{whose}") from None
         if entry.train is None:
             entry.model.warn_of_whole_words(words, corpus.source, entry.name)

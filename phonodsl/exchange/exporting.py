@@ -87,7 +87,7 @@ def export(
     if output is not None:
         # Without a byte-order mark, Excel opens a CSV file in a code page that has no IPA.
         with _sparing_sources(spec, force):
-            write_file(output, "\ufeff" * (to == "csv" and to_file) + text)
+            write_file(output, ("\ufeff" if to == "csv" and to_file else "") + text)
     return text
 
 

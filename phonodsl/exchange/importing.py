@@ -99,10 +99,10 @@ def _tier_name(written: str, spec: Specification) -> str | None:
 
 def _no_tiers(table: ConstraintTable, missing: list[str], spec: Specification) -> PhonodslError:
     row = next(row for row in table.rows if row.tier == missing[0])
-    known = f" Those declared are {listed(tier.name for tier in spec.tiers)}." * bool(spec.tiers)
+    known = f" Those declared are {listed(tier.name for tier in spec.tiers)}." if spec.tiers else ""
     return table.fault(
         row,
-        f"nothing says which segments are on the projection{'s' * (len(missing) > 1)} "
+        f"nothing says which segments are on the projection{'s' if len(missing) > 1 else ''} "
         f"{listed(missing)}.{known} Give {option('projections')} a file with a line for each, in "
         "the form `Vowel +syllabic`.",
     )
@@ -130,7 +130,7 @@ def _constraint_lines(table: ConstraintTable, spec: Specification) -> list[str]:
         if name != constraint.source and name in names:
             faults.append(str(table.fault(row, f"the name `{name}` is used twice.")))
         names.add(name)
-        label = f"constraint {spell_name(name)}: " * (name != constraint.source)
+        label = f"constraint {spell_name(name)}: " if name != constraint.source else ""
         stated = f"{constraint.source} {spell_prior(constraint.prior)}".rstrip()
         lines.append(label + stated + _weighting(constraint))
     if faults:
@@ -159,7 +159,8 @@ def _constraint(table: ConstraintTable, row: Row, spec: Specification) -> Constr
         constraint = parse_constraint(spec, text)
     except GrammarError as error:
         reasons = (
-            each.message + f" ({each.hint})" * bool(each.hint) for each in error.diagnostics[:3]
+            each.message + (f" ({each.hint})" if each.hint else "")
+            for each in error.diagnostics[:3]
         )
         raise table.fault(row, f"in {row.constraint[:200]}: {'; '.join(reasons)}") from None
     if row.regexp and _spelled_out(row.regexp) != _classes(constraint, spec):
@@ -191,7 +192,7 @@ def _with_boundaries(text: str, open_brackets: bool) -> str:
         if others == values or (is_boundary and others):
             return found[0]
         if others:
-            return f"[{'^' * complement}{','.join(others)}]"
+            return f"[{'^' if complement else ''}{','.join(others)}]"
         return "#" if is_boundary != complement else "[]"
 
     return _MATRIX.sub(translate, text)

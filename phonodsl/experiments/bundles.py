@@ -69,10 +69,10 @@ def bundle_file(source: object) -> Path | None:
 
 def verify(path: Path, output: Source | None, figure_format: str | None = None) -> Verification:
     """Also writes the comparison's table and report as they come out now."""
-    keys, inputs = TomlTable(read_toml(path), str(path)), Inputs(path.parent)
-    keys.only(("title", "comparison", "checksums", "published"))
-    claims, stated = read_claims(keys), keys.one("checksums", dict, default={})
-    design = keys.within("comparison", keys.needed("comparison", dict))
+    section, inputs = TomlTable(read_toml(path), str(path)), Inputs(path.parent)
+    section.only(("title", "comparison", "checksums", "published"))
+    claims, stated = read_claims(section), section.one("checksums", dict, default={})
+    design = section.within("comparison", section.needed("comparison", dict))
     design.only((*_DATA, "models", "features", "good", "bad", *CompareSettings.declared()))
     arguments, moved = dict(design.values), {}
     for use in _DATA:
@@ -108,7 +108,7 @@ def verify(path: Path, output: Source | None, figure_format: str | None = None) 
     return Verification(table, changed)
 
 
-def _found(keys: TomlTable, name: str, folder: Path, digest: object) -> str:
+def _found(section: TomlTable, name: str, folder: Path, digest: object) -> str:
     """A reader has the data somewhere else than the author had."""
     bare = PurePosixPath(name).name
     for place in (name, f"{DATA}/{bare}", bare):
@@ -117,7 +117,7 @@ def _found(keys: TomlTable, name: str, folder: Path, digest: object) -> str:
     if name in SHIPPED or name in PUBLISHED:
         return name
     known = f" Its SHA-256 checksum is {digest}." if digest else ""
-    raise keys.fault(
+    raise section.fault(
         f"the bundle does not hold {bare}. Get it from the authors, and put it in "
         f"{folder / DATA}.{known}"
     )
@@ -137,7 +137,7 @@ def _models(design: TomlTable, inputs: Inputs) -> dict[str, Trainer]:
 
 def _beside_ours(claim: Claim, figures: Figures) -> tuple[str, str, float, float, bool]:
     row = {key: " ".join(map(str, values)) for key, values in claim.rows.items()}
-    own = next((each for keys, each in figures.items() if dict(keys) == row), {})
+    own = next((each for section, each in figures.items() if dict(section) == row), {})
     ours = own.get(claim.figure, math.nan)
     if row.get("group") == "all":
         del row["group"]

@@ -73,13 +73,15 @@ def read_claims(file: TomlTable) -> list[Claim]:
         figures = block.several("figures", dict)
         figures += [{"figure": name, "model": name} for name in block.several("models", str)]
         for own in figures or [{}]:
-            keys = TomlTable(common | own, block.place)
-            source, note = (keys.one(name, str, default="") for name in ("source", "note"))
-            statistics = keys.several("statistic", str) or keys.needed("statistic", str)
-            figure = keys.one("figure", str, default=", ".join(statistics))
-            rows, other = _selection(keys, _OF_CLAIMS), keys.one("less", dict)
-            less = None if other is None else {**rows, **_selection(keys.within("less", other), ())}
-            bounds = (keys.one(name, float) for name in ("value", "at_least", "within"))
+            section = TomlTable(common | own, block.place)
+            source, note = (section.one(name, str, default="") for name in ("source", "note"))
+            statistics = section.several("statistic", str) or section.needed("statistic", str)
+            figure = section.one("figure", str, default=", ".join(statistics))
+            rows, other = _selection(section, _OF_CLAIMS), section.one("less", dict)
+            less = (
+                None if other is None else {**rows, **_selection(section.within("less", other), ())}
+            )
+            bounds = (section.one(name, float) for name in ("value", "at_least", "within"))
             claims.append(Claim(source, figure, note, statistics, rows, less, *bounds))
     return claims
 
@@ -87,16 +89,20 @@ def read_claims(file: TomlTable) -> list[Claim]:
 def read_plots(file: TomlTable) -> list[Plot]:
     plots = []
     for number, given in enumerate(file.several("plots", dict), 1):
-        keys = file.within(f"plot {number}", given)
-        show, statistics = keys.one("show", str), keys.several("statistic", str)
+        section = file.within(f"plot {number}", given)
+        show, statistics = section.one("show", str), section.several("statistic", str)
         if bool(show) == bool(statistics) or show not in (None, *PICTURES):
-            raise keys.fault(f"give either a statistic, or show as one of {', '.join(PICTURES)}.")
-        title, rows = keys.needed("title", str), _selection(keys, _OF_PLOTS)
-        plots.append(Plot(title, rows, show, statistics, keys.one("across", str)))
+            raise section.fault(
+                f"give either a statistic, or show as one of {', '.join(PICTURES)}."
+            )
+        title, rows = section.needed("title", str), _selection(section, _OF_PLOTS)
+        plots.append(Plot(title, rows, show, statistics, section.one("across", str)))
     return plots
 
 
-def _selection(keys: TomlTable, others: Sequence[str]) -> Selection:
+def _selection(section: TomlTable, others: Sequence[str]) -> Selection:
     return {
-        name: keys.several(name, str, float, bool) for name in keys.values if name not in others
+        name: section.several(name, str, float, bool)
+        for name in section.values
+        if name not in others
     }

@@ -41,20 +41,20 @@ _OF_FILES = ("title", "parts", "published", "plots")
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """A trial, with the names that the table gives it. Trials with one `key` give one result."""
+    """A task, with the names that the table gives it. Trials with one `key` give one result."""
 
     part: str
     model: str
     varied: Mapping[str, Any]
-    trial: SingleRun
+    task: SingleRun
     key: str
 
     def __str__(self) -> str:
-        trial = self.trial
+        task = self.task
         names = [self.part, self.model, *(f"{name}={cell}" for name, cell in self.varied.items())]
-        if trial.corpus is not None:
-            names += [trial.corpus.source, trial.frequency or "", f"seed {trial.seed}"]
-        return ", ".join(filter(None, [*names, f"fold {trial.fold}" * bool(trial.fold)]))
+        if task.corpus is not None:
+            names += [task.corpus.source, task.frequency or "", f"seed {task.seed}"]
+        return ", ".join(filter(None, [*names, (f"fold {task.fold}" if task.fold else "")]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,26 +77,26 @@ def read_experiment(source: Source | Mapping[str, Any]) -> Experiment:
     ['ngram, cmu-onsets, seed 0, fold 3', 'ngram, cmu-onsets, seed 1, fold 1']
     """
     if isinstance(source, Mapping):
-        name, keys, inputs = "experiment", TomlTable(source, "The experiment"), Inputs(Path())
+        name, section, inputs = "experiment", TomlTable(source, "The experiment"), Inputs(Path())
     else:
         name = "experiment" if os.fspath(source) == "-" else Path(source).stem
-        keys, inputs = TomlTable(read_toml(source), name_of(source)), Inputs(Path(source).parent)
-    keys.only((*_OF_FILES, *_OF_PARTS))
-    claims, plots = read_claims(keys), read_plots(keys)
-    common = {key: value for key, value in keys.values.items() if key in _OF_PARTS}
-    parts = keys.within("parts", keys.one("parts", dict) or {"": {}})
+        section, inputs = TomlTable(read_toml(source), name_of(source)), Inputs(Path(source).parent)
+    section.only((*_OF_FILES, *_OF_PARTS))
+    claims, plots = read_claims(section), read_plots(section)
+    common = {key: value for key, value in section.values.items() if key in _OF_PARTS}
+    parts = section.within("parts", section.one("parts", dict) or {"": {}})
     runs: list[Run] = []
     for part in parts.values:
         own = (
-            keys.within(f"part {part}", parts.one(part, dict))
+            section.within(f"part {part}", parts.one(part, dict))
             if part
-            else TomlTable({}, keys.place)
+            else TomlTable({}, section.place)
         )
         own.only(_OF_PARTS)
         for run in _runs(part, TomlTable({**common, **own.values}, own.place), inputs):
             runs.append(run)
-            _check_size(len(runs), keys)
-    title = keys.one("title", str, default=name)
+            _check_size(len(runs), section)
+    title = section.one("title", str, default=name)
     return Experiment(name, title, runs, claims, plots, inputs.checksums)
 
 
@@ -105,25 +105,27 @@ def read_toml(source: Source) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        hint = " In a path, write / for each backslash." * ("\\" in text)
-        hint += ' Text goes in straight quotes, as in "ngram".' * ("Invalid value" in str(error))
+        hint = " In a path, write / for each backslash." if "\\" in text else ""
+        hint += (
+            ' Text goes in straight quotes, as in "ngram".' if "Invalid value" in str(error) else ""
+        )
         raise PhonodslError(f"{name_of(source)} is not valid TOML: {error}.{hint}") from None
 
 
-def _runs(part: str, keys: TomlTable, inputs: Inputs) -> Iterator[Run]:
-    corpora = [inputs.corpus(keys, each) for each in keys.several("corpora", str, dict)]
-    ratings = [inputs.ratings(keys, each) for each in keys.several("ratings", str, dict)]
-    _check_names(keys, corpora)
-    _check_names(keys, [each.items for each in ratings])
-    given = keys.one("heldout", str, dict)
-    heldout = None if given is None else inputs.corpus(keys, given)
-    folds = keys.one("folds", int)
+def _runs(part: str, section: TomlTable, inputs: Inputs) -> Iterator[Run]:
+    corpora = [inputs.corpus(section, each) for each in section.several("corpora", str, dict)]
+    ratings = [inputs.ratings(section, each) for each in section.several("ratings", str, dict)]
+    _check_names(section, corpora)
+    _check_names(section, [each.items for each in ratings])
+    given = section.one("heldout", str, dict)
+    heldout = None if given is None else inputs.corpus(section, given)
+    folds = section.one("folds", int)
     if not ratings and heldout is None and folds is None:
-        raise keys.fault("there is nothing to test against. Give ratings, heldout or folds.")
+        raise section.fault("there is nothing to test against. Give ratings, heldout or folds.")
     if heldout is not None and folds is not None:
-        raise keys.fault("give heldout or folds, not both: each says which words are held out.")
-    models = dict(_models(keys, inputs))
-    features = _features(keys, inputs, [trainer for trainer, _ in models.values()])
+        raise section.fault("give heldout or folds, not both: each says which words are held out.")
+    models = dict(_models(section, inputs))
+    features = _features(section, inputs, [trainer for trainer, _ in models.values()])
 
     # Large corpora are fingerprinted once, and not for every run.
     tests = fingerprint([ratings, heldout, features])
@@ -147,24 +149,24 @@ def _runs(part: str, keys: TomlTable, inputs: Inputs) -> Iterator[Run]:
         for varied, variant in _variants(own, trainer):
             for corpus, frequency, seed, fold in product(*factors):
                 chosen = (frequency, seed, fold, fold and folds, options, cosines)
-                trial = SingleRun(variant, corpus, features, ratings, heldout, *chosen)
+                task = SingleRun(variant, corpus, features, ratings, heldout, *chosen)
                 data = [identity, variant.settings, prints.get(id(corpus)), tests]
-                yield Run(part, name, varied, trial, fingerprint([*data, *chosen, trial.versions]))
+                yield Run(part, name, varied, task, fingerprint([*data, *chosen, task.versions]))
 
 
-def _models(keys: TomlTable, inputs: Inputs) -> Iterator[tuple[str, tuple[Trainer, TomlTable]]]:
+def _models(section: TomlTable, inputs: Inputs) -> Iterator[tuple[str, tuple[Trainer, TomlTable]]]:
     """Each model with all its settings, and the part's keys as it overrides them."""
-    listed = keys.values.get("models")
+    listed = section.values.get("models")
     if not isinstance(listed, dict):
-        listed = {text: text for text in keys.several("models", str)}
+        listed = {text: text for text in section.several("models", str)}
     if not listed:
-        raise keys.fault('there are no models. List some, as in models = ["gross", "ngram"].')
+        raise section.fault('there are no models. List some, as in models = ["gross", "ngram"].')
     for name in listed:
         if name in _OF_PARTS:
-            raise keys.fault(f"{name} belongs above [models], since all below it are models.")
-        given = TomlTable(listed, keys.place).one(name, str, dict)
+            raise section.fault(f"{name} belongs above [models], since all below it are models.")
+        given = TomlTable(listed, section.place).one(name, str, dict)
         given = {"model": given} if isinstance(given, str) else given
-        own = keys.within(f"model {name}", {k.replace("-", "_"): v for k, v in given.items()})
+        own = section.within(f"model {name}", {k.replace("-", "_"): v for k, v in given.items()})
         trainer = inputs.model(own, own.one("model", str, default=name))
         settings = {**trainer.settings, **own.values}
         for setting, factor in (("frequency", "frequencies"), ("seed", "seeds")):
@@ -178,20 +180,20 @@ def _models(keys: TomlTable, inputs: Inputs) -> Iterator[tuple[str, tuple[Traine
             )
         overrides = {key: settings.pop(key) for key in _OF_MODELS if key in settings}
         settings.pop("model", None)
-        own = TomlTable({**keys.values, **overrides}, own.place)
+        own = TomlTable({**section.values, **overrides}, own.place)
         yield name, (replace(trainer, settings=settings), own)
 
 
-def _variants(keys: TomlTable, trainer: Trainer) -> Iterator[tuple[dict[str, Any], Trainer]]:
+def _variants(section: TomlTable, trainer: Trainer) -> Iterator[tuple[dict[str, Any], Trainer]]:
     """A setting given as a list is a factor too."""
-    settings = TomlTable(trainer.settings, keys.place)
+    settings = TomlTable(trainer.settings, section.place)
     levels = {name: settings.several(name, str, float, bool) for name in settings.values}
     if empty := [name for name in levels if not levels[name]]:
-        raise keys.fault(f"{empty[0]} lists nothing.")
-    _check_size(math.prod(map(len, levels.values())), keys)
+        raise section.fault(f"{empty[0]} lists nothing.")
+    _check_size(math.prod(map(len, levels.values())), section)
     for values in product(*levels.values()):
         chosen = dict(zip(levels, values, strict=True))
-        with keys.blamed():
+        with section.blamed():
             replace(trainer, settings=chosen).check()
         varied = {name: chosen[name] for name in chosen if isinstance(settings.values[name], list)}
         yield varied, replace(trainer, settings=chosen)
@@ -204,43 +206,47 @@ def _identity(trainer: Trainer, inputs: Inputs) -> str:
     return inputs.checksums[trainer.source or ""]
 
 
-def _features(keys: TomlTable, inputs: Inputs, trainers: Sequence[Trainer]) -> Grammar | None:
+def _features(section: TomlTable, inputs: Inputs, trainers: Sequence[Trainer]) -> Grammar | None:
     grammars = (each.grammar for each in trainers if each.grammar)
-    name, text = keys.one("features", str), keys.one("declare", str)
-    features = inputs.features(keys, name) if name else next(grammars, None)
-    return declared(keys, features, text) if text else features
+    name, text = section.one("features", str), section.one("declare", str)
+    features = inputs.features(section, name) if name else next(grammars, None)
+    return declared(section, features, text) if text else features
 
 
-def _options(keys: TomlTable, ratings: Sequence[Ratings], folds: int | None) -> dict[str, Any]:
-    options = {name: keys.one(name, kind) for name, kind in _SCORING.items() if name in keys.values}
-    options |= {name: keys.several(name, str) for name in ("good", "bad") if name in keys.values}
-    with keys.blamed():
+def _options(section: TomlTable, ratings: Sequence[Ratings], folds: int | None) -> dict[str, Any]:
+    options = {
+        name: section.one(name, kind) for name, kind in _SCORING.items() if name in section.values
+    }
+    options |= {
+        name: section.several(name, str) for name in ("good", "bad") if name in section.values
+    }
+    with section.blamed():
         checked = CompareSettings.resolve({**options, "folds": folds})
         for each in ratings:
             items_of(each, checked.good, checked.bad, checked.by, checked.participant)
     return options
 
 
-def _frequencies(keys: TomlTable) -> Sequence[str | None]:
-    for name in keys.several("frequencies", str):
+def _frequencies(section: TomlTable) -> Sequence[str | None]:
+    for name in section.several("frequencies", str):
         if name not in FREQUENCIES:
-            raise keys.fault(f"there is no frequency {name!r}. Use {', '.join(FREQUENCIES)}.")
-    return keys.several("frequencies", str) or [None]
+            raise section.fault(f"there is no frequency {name!r}. Use {', '.join(FREQUENCIES)}.")
+    return section.several("frequencies", str) or [None]
 
 
-def _seeds(keys: TomlTable) -> Sequence[int]:
-    seeds = keys.several("seeds", int)
-    if isinstance(keys.values.get("seeds"), int):
+def _seeds(section: TomlTable) -> Sequence[int]:
+    seeds = section.several("seeds", int)
+    if isinstance(section.values.get("seeds"), int):
         if seeds[0] < 1:
-            raise keys.fault("seeds is how many to run, from 1, or else a list such as [0].")
-        _check_size(seeds[0], keys)
+            raise section.fault("seeds is how many to run, from 1, or else a list such as [0].")
+        _check_size(seeds[0], section)
         return range(seeds[0])
-    with keys.blamed():
+    with section.blamed():
         return [CompareSettings.resolve({"seed": seed}).seed for seed in seeds] or [0]
 
 
-def _cosines(keys: TomlTable, trainer: Trainer, features: Grammar | None) -> list[Cosine]:
-    listed = keys.within("cosines", keys.one("cosines", dict, default={}))
+def _cosines(section: TomlTable, trainer: Trainer, features: Grammar | None) -> list[Cosine]:
+    listed = section.within("cosines", section.one("cosines", dict, default={}))
     if not listed.values or trainer.model != "rnn-lm":
         return []
     if features is None:
@@ -257,15 +263,15 @@ def _cosines(keys: TomlTable, trainer: Trainer, features: Grammar | None) -> lis
     return cosines
 
 
-def _check_names(keys: TomlTable, corpora: Sequence[Corpus]) -> None:
+def _check_names(section: TomlTable, corpora: Sequence[Corpus]) -> None:
     names = [each.source for each in corpora]
     if twice := [name for name in names if names.count(name) > 1]:
-        raise keys.fault(f'two lists are called {twice[0]}. Give each its own name = "…".')
+        raise section.fault(f'two lists are called {twice[0]}. Give each its own name = "…".')
 
 
-def _check_size(runs: int, keys: TomlTable) -> None:
+def _check_size(runs: int, section: TomlTable) -> None:
     if runs > MAX_RUNS:
         raise LimitError(
-            f"{keys.place}: this makes more than the limit of {MAX_RUNS:,} runs. Use fewer seeds, "
-            "folds or settings, or split the experiment."
+            f"{section.place}: this makes more than the limit of {MAX_RUNS:,} runs. Use fewer "
+            "seeds, folds or settings, or split the experiment."
         )

@@ -37,36 +37,36 @@ class Inputs:
     folder: Path
     checksums: dict[str, str] = field(default_factory=dict)
 
-    def corpus(self, keys: TomlTable, given: str | dict[str, Any]) -> Corpus:
-        keys = _layout(keys, given, _LAYOUT)
-        column, sheet = keys.one("column", str), keys.one("sheet", str)
-        path = self._path(keys, keys.needed("file", str), data=True)
+    def corpus(self, section: TomlTable, given: str | dict[str, Any]) -> Corpus:
+        section = _layout(section, given, _LAYOUT)
+        column, sheet = section.one("column", str), section.one("sheet", str)
+        path = self._path(section, section.needed("file", str), data=True)
         corpus = read_corpus(path, column=column, sheet=sheet)
         groups = next((c for name, c in corpus.columns.items() if name.lower() == "group"), None)
-        return _named(keys, corpus.take(_in_groups(keys, groups, len(corpus))))
+        return _named(section, corpus.take(_in_groups(section, groups, len(corpus))))
 
-    def ratings(self, keys: TomlTable, given: str | dict[str, Any]) -> Ratings:
-        keys = _layout(keys, given, (*_LAYOUT, "rating"))
-        layout = {name: keys.one(name, str) for name in ("column", "sheet", "rating")}
-        whole = read_ratings(self._path(keys, keys.needed("file", str), data=True), **layout)
-        chosen = whole.take(_in_groups(keys, whole.groups, len(whole.values)))
-        return replace(chosen, items=_named(keys, chosen.items))
+    def ratings(self, section: TomlTable, given: str | dict[str, Any]) -> Ratings:
+        section = _layout(section, given, (*_LAYOUT, "rating"))
+        layout = {name: section.one(name, str) for name in ("column", "sheet", "rating")}
+        whole = read_ratings(self._path(section, section.needed("file", str), data=True), **layout)
+        chosen = whole.take(_in_groups(section, whole.groups, len(whole.values)))
+        return replace(chosen, items=_named(section, chosen.items))
 
-    def features(self, keys: TomlTable, name: str) -> Grammar:
-        return _portable(load_grammar(self._path(keys, name)))
+    def features(self, section: TomlTable, name: str) -> Grammar:
+        return _portable(load_grammar(self._path(section, name)))
 
-    def model(self, keys: TomlTable, text: str) -> Trainer:
+    def model(self, section: TomlTable, text: str) -> Trainer:
         name = _BEFORE_SETTINGS.split(text, maxsplit=1)[0]
         if name in ("learn", *KINDS):
-            with keys.blamed():
+            with section.blamed():
                 return Trainer(name, Trainer.of(text).settings if text != name else {})
-        found = Trainer.of(f"{self._path(keys, name)}{text.removeprefix(name)}")
+        found = Trainer.of(f"{self._path(section, name)}{text.removeprefix(name)}")
         model = _portable(found.grammar) if found.grammar else found.model
         return Trainer(model, found.settings, name)
 
-    def _path(self, keys: TomlTable, name: str, *, data: bool = False) -> Source:
+    def _path(self, section: TomlTable, name: str, *, data: bool = False) -> Source:
         """A file beside the experiment wins over a name. The current folder plays no part."""
-        with keys.blamed():
+        with section.blamed():
             path = self._find(name, data)
         self.checksums[name] = digest(read_bytes(path))
         # Messages read better with a data set's name than with the place of its download.
@@ -88,9 +88,9 @@ class Inputs:
         return locate(path if path.suffix else name)  # This fails, with the names that come near.
 
 
-def declared(keys: TomlTable, features: Grammar | None, text: str) -> Grammar:
+def declared(section: TomlTable, features: Grammar | None, text: str) -> Grammar:
     """The features, if there are any, with further declarations such as a tier."""
-    with keys.within("declare", {}).blamed():
+    with section.within("declare", {}).blamed():
         return _portable(Grammar(extended(features.spec, text) if features else parse(text)))
 
 
@@ -116,23 +116,23 @@ def _portable(grammar: Grammar) -> Grammar:
     return Grammar(parse(self_contained(grammar.spec)))
 
 
-def _layout(keys: TomlTable, given: str | dict[str, Any], known: Sequence[str]) -> TomlTable:
-    keys = TomlTable({"file": given} if isinstance(given, str) else given, keys.place)
-    keys.only(known)
-    return keys
+def _layout(section: TomlTable, given: str | dict[str, Any], known: Sequence[str]) -> TomlTable:
+    section = TomlTable({"file": given} if isinstance(given, str) else given, section.place)
+    section.only(known)
+    return section
 
 
-def _named(keys: TomlTable, corpus: Corpus) -> Corpus:
-    return replace(corpus, source=keys.one("name", str) or keys.values["file"])
+def _named(section: TomlTable, corpus: Corpus) -> Corpus:
+    return replace(corpus, source=section.one("name", str) or section.values["file"])
 
 
-def _in_groups(keys: TomlTable, groups: Sequence[str] | None, size: int) -> Sequence[int]:
-    wanted = keys.several("groups", str)
+def _in_groups(section: TomlTable, groups: Sequence[str] | None, size: int) -> Sequence[int]:
+    wanted = section.several("groups", str)
     if not wanted:
         return range(size)
     known = list(dict.fromkeys(groups or ()))
     for name in wanted:
         if name not in known:
             others = f"Its groups are: {', '.join(known[:20])}." if known else "It has no groups."
-            raise keys.fault(f"{keys.values['file']} has no group {name!r}. {others}")
+            raise section.fault(f"{section.values['file']} has no group {name!r}. {others}")
     return [row for row, group in enumerate(groups or ()) if group in wanted]

@@ -44,7 +44,7 @@ def draw_plots(results: Results, folder: Path) -> Iterator[tuple[str, list[Figur
 
 def _usual(results: Results) -> Iterator[Plot]:
     for (part,), rows in cells(results.select({}), ["part"]).items():
-        chosen, which = {"part": [part]}, f" ({part})" * bool(part)
+        chosen, which = {"part": [part]}, (f" ({part})" if part else "")
         has = [n for n in results.statistics if any(math.isfinite(row[n]) for row in rows)]
         few = len(cells(rows, results.factors)) <= MOST_CHART_ROWS
         for title, names in _USUAL_CHARTS.items():
@@ -90,15 +90,15 @@ def _label(results: Results, row: Row, factors: Sequence[str]) -> str:
 
 def _picture(show: str, name: str, row: Row, folder: Path) -> Figure:
     """As `compare` draws it. `tuned` is the plot of ratings, at the temperature that suits them."""
-    trial, more = row["run"].trial, {}
+    task, more = row["run"].task, {}
     if show == "tuned":
         if math.isnan(row["temperature"]):
             raise PhonodslError(f"{name} has no temperature to tune.")
         more, name = {"temperature": row["temperature"]}, f"{name}, T = {row['temperature']:.3g}"
-    ratings = next((each for each in trial.ratings if each.items.source == row["ratings"]), None)
+    ratings = next((each for each in task.ratings if each.items.source == row["ratings"]), None)
     # The run has given these warnings already.
     with quietly():
-        figures = Assessment(trial, name, load(folder / row["file"]), ratings, **more).figures()
+        figures = Assessment(task, name, load(folder / row["file"]), ratings, **more).figures()
     for stem, figure in figures.items():
         if stem.startswith("ratings" if show == "tuned" else show):
             return figure

@@ -51,7 +51,7 @@ def _sections(results: Results, plots: Plots, warnings: Sequence[str]) -> Iterat
         tables={
             "Models": _models(results),
             "Files": table_of(("file", "SHA-256"), experiment.checksums.items()),
-            "Versions": {n: [v] for run in experiment.runs for n, v in run.trial.versions.items()},
+            "Versions": {n: [v] for run in experiment.runs for n, v in run.task.versions.items()},
         },
     )
 
@@ -59,8 +59,8 @@ def _sections(results: Results, plots: Plots, warnings: Sequence[str]) -> Iterat
 def _models(results: Results) -> Table:
     rows: dict[tuple[object, ...], None] = {}
     for run in results.experiment.runs:
-        trainer = run.trial.trainer
-        chosen = {**trainer.settings, **run.trial.options}
+        trainer = run.task.trainer
+        chosen = {**trainer.settings, **run.task.options}
         fixed = ", ".join(f"{name} {chosen[name]}" for name in chosen if name not in run.varied)
         rows[run.part, run.model, trainer.source or trainer.model, fixed] = None
     return filled(table_of(("part", "model", "from", "settings"), rows))

@@ -36,7 +36,7 @@ class Results:
         runs = experiment.runs
         self.varied = list(dict.fromkeys(name for run in runs for name in run.varied))
         self.factors = ["part", "model", *self.varied, "corpus", "frequency", "ratings", "group"]
-        cosines = dict.fromkeys(each.column for run in runs for each in run.trial.cosines)
+        cosines = dict.fromkeys(each.column for run in runs for each in run.task.cosines)
         self.statistics = [*FIGURES, *_EXTRAS, *cosines]
         blank = dict.fromkeys(self.varied) | dict.fromkeys(self.statistics, math.nan)
         self.rows = [
@@ -149,11 +149,11 @@ def _side_by_side(title: str, rows: Sequence[Row]) -> tuple[str, Table, list[str
 
 
 def _names(run: Run) -> Row:
-    trial, corpus = run.trial, run.trial.corpus
-    names: Row = {"part": run.part, "model": run.model, **run.varied, "fold": trial.fold}
+    task, corpus = run.task, run.task.corpus
+    names: Row = {"part": run.part, "model": run.model, **run.varied, "fold": task.fold}
     if corpus is None:
         return names | {"corpus": None, "seed": None}
-    return names | {"corpus": corpus.source, "seed": trial.seed}
+    return names | {"corpus": corpus.source, "seed": task.seed}
 
 
 def _check_columns(names: Iterable[str], known: Sequence[str]) -> None:

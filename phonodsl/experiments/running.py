@@ -95,7 +95,7 @@ def _finish(experiment: Experiment, kept: Store, options: Running) -> dict[str, 
     records = {} if options.fresh else {key: found for key in runs if (found := kept.find(key))}
     if records:
         options.tell(f"Reusing {len(records):,} of {len(runs):,} runs from {kept.folder}.")
-    waiting = {key: each.trial for key, each in runs.items() if key not in records}
+    waiting = {key: each.task for key, each in runs.items() if key not in records}
     faults: dict[str, str] = {}
     with closing(attempts(waiting, options.jobs, options.scheduler, options.tell)) as ended:
         for key, outcome in ended:

@@ -1,4 +1,4 @@
-"""Running trials in this process, on this machine's cores, or on a Dask cluster."""
+"""Running tasks in this process, on this machine's cores, or on a Dask cluster."""
 
 from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import BrokenExecutor, CancelledError
@@ -17,24 +17,24 @@ _LOST = "A worker was stopped, perhaps for want of memory. The finished runs are
 
 
 def attempts(
-    trials: Mapping[str, SingleRun], jobs: int | None, scheduler: str | None, tell: Tell
+    tasks: Mapping[str, SingleRun], jobs: int | None, scheduler: str | None, tell: Tell
 ) -> Attempts:
-    """Each trial's key and outcome, in the order in which they finish."""
-    if trials:
-        yield from _on_cluster(trials, scheduler, tell) if scheduler else _on_cores(trials, jobs)
+    """Each task's key and outcome, in the order in which they finish."""
+    if tasks:
+        yield from _on_cluster(tasks, scheduler, tell) if scheduler else _on_cores(tasks, jobs)
 
 
-def _on_cores(trials: Mapping[str, SingleRun], jobs: int | None) -> Attempts:
-    jobs = min(jobs or cpu_count(), len(trials))
+def _on_cores(tasks: Mapping[str, SingleRun], jobs: int | None) -> Attempts:
+    jobs = min(jobs or cpu_count(), len(tasks))
     # Batches would hold finished runs back, and an interruption would then lose them.
     parallel = Parallel(jobs, "loky", "generator_unordered", batch_size=1, max_nbytes=None)
     try:
-        yield from parallel(delayed(attempt)(key, each, jobs > 1) for key, each in trials.items())
+        yield from parallel(delayed(attempt)(key, each, jobs > 1) for key, each in tasks.items())
     except BrokenExecutor:
         raise PhonodslError(f"{_LOST} Try again with fewer {option('jobs')}.") from None
 
 
-def _on_cluster(trials: Mapping[str, SingleRun], address: str, tell: Tell) -> Attempts:
+def _on_cluster(tasks: Mapping[str, SingleRun], address: str, tell: Tell) -> Attempts:
     try:
         from distributed import Client, KilledWorker, as_completed
         from distributed.comm.addressing import get_address_host_port
@@ -58,8 +58,8 @@ def _on_cluster(trials: Mapping[str, SingleRun], address: str, tell: Tell) -> At
             tell(f"Waiting for a worker to join {address}.")
         # With no other reference to it, a result leaves the cluster's memory once it is here.
         pending = as_completed(loop=client.loop)
-        for key, trial in trials.items():
-            pending.add(client.submit(attempt, key, trial, True, pure=False))
+        for key, task in tasks.items():
+            pending.add(client.submit(attempt, key, task, True, pure=False))
         try:
             for future in pending:
                 yield future.result()

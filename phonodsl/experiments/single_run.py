@@ -1,4 +1,4 @@
-"""One model, trained once and tested. A trial holds all its data, so it can run on any machine."""
+"""One model, trained once and tested. A task holds all its data, so it can run on any machine."""
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -87,16 +87,16 @@ class SingleRun:
 
 
 class Assessment(Comparison):
-    """A trial's model, once trained, on one set of ratings."""
+    """A task's model, once trained, on one set of ratings."""
 
     def __init__(
-        self, trial: SingleRun, name: str, model: Model, ratings: Ratings | None, **more: Any
+        self, task: SingleRun, name: str, model: Model, ratings: Ratings | None, **more: Any
     ):
-        train, heldout = trial.split()
+        train, heldout = task.split()
         # Given a corpus, a comparison would weight a grammar that is meant to have no weights.
         settings = {"as": "categorical"} if model.kind == "categorical" else {}
-        options = {**trial.options, "refit": None, "baseline": None, "seed": trial.seed, **more}
-        if trial.frequency:
+        options = {**task.options, "refit": None, "baseline": None, "seed": task.seed, **more}
+        if task.frequency:
             options["frequency"] = "counts"  # The held-out words keep theirs, under any scheme.
         models: Any = {name: Trainer(model, settings)}
         super().__init__(models, ratings=ratings, heldout=heldout, train=train, **options)
@@ -122,13 +122,13 @@ class Assessment(Comparison):
         return rows
 
 
-def attempt(key: str, trial: SingleRun, quiet: bool) -> tuple[str, Outcome | str]:
-    """The trial's outcome, or the message of the fault that stopped it."""
+def attempt(key: str, task: SingleRun, quiet: bool) -> tuple[str, Outcome | str]:
+    """The task's outcome, or the message of the fault that stopped it."""
     told: list[str] = []
     shown = {"progress": no_progress} if quiet else {}
     try:
         with _undisturbed(), report_to(warn=told.append, note=lambda message: None, **shown):
-            model, rows = _perform(trial)
+            model, rows = _perform(task)
             suffix = ".phon" if model.grammar else ".model"
             return key, Outcome(rows, list(dict.fromkeys(told)), _file_of(model), suffix)
     except PhonodslError as error:
@@ -138,33 +138,33 @@ def attempt(key: str, trial: SingleRun, quiet: bool) -> tuple[str, Outcome | str
         raise KeyboardInterrupt from None
 
 
-def _perform(trial: SingleRun) -> tuple[Model, list[Row]]:
-    for name, release in trial.installed().items():
-        if release != trial.versions[name]:
+def _perform(task: SingleRun) -> tuple[Model, list[Row]]:
+    for name, release in task.installed().items():
+        if release != task.versions[name]:
             raise PhonodslError(
                 f"A worker has {name} {release}, but the experiment was started with "
-                f"{trial.versions[name]}. Install the same release on every machine."
+                f"{task.versions[name]}. Install the same release on every machine."
             )
-    train, heldout = trial.split()
-    tested = [*(each.items for each in trial.ratings), heldout]
-    model = trial.trainer.fit(
+    train, heldout = task.split()
+    tested = [*(each.items for each in task.ratings), heldout]
+    model = task.trainer.fit(
         train,
-        features=trial.features,
-        frequency=trial.frequency,
-        seed=trial.seed,
+        features=task.features,
+        frequency=task.frequency,
+        seed=task.seed,
         covering=[each for each in tested if each is not None],
         **{
-            key: trial.options[key]
+            key: task.options[key]
             for key in ("refit", "unknown", "onsets", "baseline")
-            if key in trial.options
+            if key in task.options
         },
     )
-    frequency = None if train is None else model.provenance.get("frequency", trial.frequency)
+    frequency = None if train is None else model.provenance.get("frequency", task.frequency)
     rows = []
-    tests: Sequence[Ratings | None] = trial.ratings
+    tests: Sequence[Ratings | None] = task.ratings
     for ratings in tests or [None]:
-        own = Assessment(trial, trial.trainer.source or model.kind, model, ratings).rows()
-        for column, segment, members in trial.cosines:
+        own = Assessment(task, task.trainer.source or model.kind, model, ratings).rows()
+        for column, segment, members in task.cosines:
             own[0][column] = model.cosine(segment, members)  # type: ignore[attr-defined]
         source = ratings.items.source if ratings else None
         rows += [{"frequency": frequency, "ratings": source, **row} for row in own]

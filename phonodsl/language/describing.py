@@ -13,7 +13,7 @@ def spell_bundle(bundle: Bundle, complement: bool = False) -> str:
     '[^+approximant, -back]'
     """
     values = ", ".join(value + spell_feature(feature) for value, feature in bundle)
-    return f"[{'^' * complement}{values}]"
+    return f"[{'^' if complement else ''}{values}]"
 
 
 def describe_set(spec: Specification, members: SegmentSet, within: SegmentSet | None = None) -> str:

@@ -264,7 +264,7 @@ class Resolver:
         terms = each(self._operand, parts)
         names = [part.text for part in parts if self._is_segment(part)]
         if len(names) > 1:
-            braces = "[] except " * complement + "{" + ", ".join(names) + "}"
+            braces = ("[] except " if complement else "") + "{" + ", ".join(names) + "}"
             raise fault(matrix, f"no segment is both {listed(names[:2])}", f"write `{braces}`")
         everything = fixed(OneOf(self.inventory.everything))
         term = combined_set(terms, frozenset.intersection) if terms else everything

@@ -94,7 +94,7 @@ def _about_set(spec: Specification, title: str, members: SegmentSet) -> list[str
 def _members(inventory: Inventory, members: SegmentSet) -> str:
     if not members:
         return "no segments"
-    count = f"{len(members)} segment{'s' * (len(members) > 1)}"
+    count = f"{len(members)} segment{'s' if len(members) > 1 else ''}"
     return f"{count}: {_code(' '.join(inventory.ordered(members)))}"
 
 
@@ -131,7 +131,7 @@ def _shortest(inventory: Inventory, acceptor: Acceptor, verb: str) -> str:
     codes = np.array([code for word in words for code in word], np.intp)
     found = Words.from_codes(codes, np.array(list(map(len, words))), inventory.segments)
     forms = syllabified(inventory, found)
-    more = ", …" * (len(forms) > WORDS_SHOWN)
+    more = ", …" if len(forms) > WORDS_SHOWN else ""
     return f"The shortest words that {verb} it: {_listed(forms[:WORDS_SHOWN])}{more}"
 
 
@@ -146,5 +146,5 @@ def _code(text: str) -> str:
     ('`*p`', '`` t` a ``')
     """
     longest = max(map(len, re.findall("`+", text)), default=0)
-    fence, gap = "`" * (longest + 1), " " * bool(longest)
+    fence, gap = "`" * (longest + 1), (" " if longest else "")
     return f"{fence}{gap}{text}{gap}{fence}"

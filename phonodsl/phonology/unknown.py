@@ -93,7 +93,7 @@ def _printable(symbol: str) -> str:
     return "".join(
         character if character.isprintable() else f"<U+{ord(character):04X}>"
         for character in symbol[:30]
-    ) + "…" * (len(symbol) > 30)
+    ) + ("…" if len(symbol) > 30 else "")
 
 
 def _fix(symbol: str, form: str, inventory: Inventory, spaced: bool) -> str:

@@ -44,7 +44,7 @@ _Column = list[Set]
 def page_latex(page: Page, *, fragment: bool = False) -> str:
     parts = [
         _NEEDS if fragment else _OPENING,
-        MACROS + _HEADING * any(block.title for block in page.blocks),
+        MACROS + (_HEADING if any(block.title for block in page.blocks) else ""),
     ]
     if page.title:
         parts.append(rf"\section*{{{escaped(page.title).tex}}}")

@@ -156,7 +156,7 @@ def _token(token: Node) -> Set:
         case "VALUE":
             sign, variable, name = split_value(token)
             prefix = "0\\," if sign == "0" else f"${sign}{_IN_MATH.get(variable, '')}$"
-            prefix = prefix.replace("$$", "") + "@" * (variable == "@")
+            prefix = prefix.replace("$$", "") + ("@" if variable == "@" else "")
             feature = escaped(name.replace("_", " "))
             return Set(prefix + feature.tex, feature.width + 0.8 * len(sign + variable))
         case "OPENING":

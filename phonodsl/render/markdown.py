@@ -15,7 +15,7 @@ def page_markdown(page: Page) -> str:
     parts = [f"# {_escaped(page.title)}"] if page.title else []
     parts += map(_paragraph, page.credits)
     for block in page.blocks:
-        parts += [f"## {_escaped(block.title)}" * bool(block.title), _table(block)]
+        parts += [(f"## {_escaped(block.title)}" if block.title else ""), _table(block)]
     parts.append(_paragraph(page.note))
     return "\n\n".join(filter(None, parts)) + "\n"
 

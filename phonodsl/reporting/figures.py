@@ -167,8 +167,8 @@ def _weights(name: str, grammar: Grammar) -> Figure:
     axes.xaxis.set_major_locator(MaxNLocator(4))
     axes.set(xlim=(0, longest * (350 - left) / (322 - left)), xlabel="weight")
     total = len(grammar.constraints)
-    title = figure_style.shortened(name, 180, 9.5) + f": {len(names)} of {total:,}" * (
-        total > len(names)
+    title = figure_style.shortened(name, 180, 9.5) + (
+        f": {len(names)} of {total:,}" if total > len(names) else ""
     )
     figure.text(6 / 358, 1 - 14 / (height + 56), title, size=9.5, weight="bold")
     return figure

@@ -90,7 +90,7 @@ def plottable(scores: Floats) -> Floats:
 
 def score_axis(axes: Axes, prediction: Prediction) -> None:
     """Name the horizontal axis, and give the infinite scores a tick of their own."""
-    axes.set_xlabel("−" * (SCORES[prediction.column] < 0) + prediction.column)
+    axes.set_xlabel(("−" if SCORES[prediction.column] < 0 else "") + prediction.column)
     finite = prediction.scores[np.isfinite(prediction.scores)]
     if len(finite) < len(prediction.scores):
         limits = axes.get_xlim()

@@ -110,7 +110,7 @@ def _blocks(
             yield title, overall, SEPARATIONS + shape
         else:
             labelled = int(np.count_nonzero(~np.isnan(items.labels)))
-            some = f"{labelled:,} of the " * (labelled < len(items.forms))
+            some = f"{labelled:,} of the " if labelled < len(items.forms) else ""
             title = f"Telling {versus}, over {some}" if labelled else "The predictions for the "
             yield title + source, overall, SEPARATIONS + shape
             mixed = any(each.has("auc") for each in grouped)
@@ -157,7 +157,7 @@ def _cells(rows: Sequence[Result], name: str) -> list[str]:
         _padded([_spelled(each[name + end], ".2f") for each in rows]) for end in ("_low", "_high")
     )
     return [
-        value + f" [{low}, {high}]" * each.has(f"{name}_low")
+        value + (f" [{low}, {high}]" if each.has(f"{name}_low") else "")
         for each, value, low, high in zip(rows, values, lows, highs, strict=True)
     ]
 

@@ -206,7 +206,7 @@ def _check_cells(body: Grid, across: list[str], kept: list[int]) -> None:
     for row, (_, (_, *cells)) in enumerate(body.rows()):
         if body.widths[row] <= width or any(cells[width:]):
             found = body.widths[row] - 1
-            values = f"{found} value{'s' * (found != 1)}"
+            values = f"{found} value{'s' if found != 1 else ''}"
             raise body.fault(row, f"this row has {values}, but the header names {width}.")
         for at in kept:
             if cells[at] in EXCEL_ERRORS:
@@ -241,7 +241,7 @@ def _check_names(source: str, kind: str, names: list[tuple[str, int]]) -> None:
         elif " " in name:
             fault = f"a {kind}'s name has a space in it, which in a word would part two segments."
         elif name in seen:
-            first = f", first on line {seen[name]}" * (seen[name] != line)
+            first = f", first on line {seen[name]}" if seen[name] != line else ""
             fault = f"the {kind} {shown(name)} is listed twice{first}."
         else:
             seen[name] = line

@@ -197,7 +197,7 @@ def _check_even(grid: Grid) -> None:
 
 def _ragged(grid: Grid, row: int, norm: str) -> PhonodslError:
     width = grid.widths[row]
-    message = f"this row has {width} cell{'s' * (width != 1)}, but {norm}."
+    message = f"this row has {width} cell{'s' if width != 1 else ''}, but {norm}."
     if grid.delimiter in (",", ";"):
         message += f" Put double quotes around a cell that holds '{grid.delimiter}'."
     return grid.fault(row, message)

@@ -72,7 +72,7 @@ def write_table(path: Source, table: Table, format: str | None = None) -> None:
         raise PhonodslError(f"Cannot write {path}: tables are written as .tsv, .csv or .json.")
     format = format or (suffix if suffix in ("csv", "json") else "tsv")
     # Without a byte-order mark, Excel opens a CSV file in a code page that has no IPA.
-    write_file(path, "\ufeff" * (format == "csv") + render_table(table, format))
+    write_file(path, ("\ufeff" if format == "csv" else "") + render_table(table, format))
 
 
 def guard_formula(text: str) -> str:

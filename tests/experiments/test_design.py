@@ -60,7 +60,7 @@ def test_paths_never_start_at_the_current_folder(project, run):
     Path("cmu-onsets").write_text("p a\n")
     Path("here.txt").write_text("p a\n")
     (only,) = read_experiment(project(NGRAM + 'heldout = "cmu-onsets"')).runs
-    assert len(only.trial.heldout) == 65
+    assert len(only.task.heldout) == 65
     error = run("run", project(NGRAM + 'heldout = "here.txt"'), status=1).stderr
     assert "Paths start at the experiment's folder" in error
 

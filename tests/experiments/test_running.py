@@ -188,18 +188,18 @@ def test_files_that_are_not_ours_are_left_alone(project, run):
     assert Path("results.tsv").read_text() == "my own"
 
 
-def test_a_trial_needs_none_of_the_users_files(project):
+def test_a_task_needs_none_of_the_users_files(project):
     runs = read_experiment(project('models = ["mine.phon", "learn"]')).runs
     shutil.rmtree(project.folder)
     for each in runs:
-        outcome = single_run.attempt(each.key, each.trial, True)[1]
+        outcome = single_run.attempt(each.key, each.task, True)[1]
         assert phonodsl.parse(outcome.model.decode()).kind == "maxent"
 
 
 def test_a_worker_with_another_version_refuses(project, monkeypatch):
     (only,) = read_experiment(project('models = "ngram"')).runs
     monkeypatch.setattr(single_run, "VERSION", "99")
-    assert "A worker has phonodsl 99" in single_run.attempt(only.key, only.trial, True)[1]
+    assert "A worker has phonodsl 99" in single_run.attempt(only.key, only.task, True)[1]
 
 
 def test_a_malformed_scheduler_address(project, run):

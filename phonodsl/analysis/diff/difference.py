@@ -122,7 +122,7 @@ def diff(
         raise LimitError(f"The words searched can have at most {MAX_LENGTH} segments.")
     if names[0] == names[1]:
         names = (f"{names[0]} (A)", f"{names[1]} (B)")
-    sides = first, second = line_up(a, b, names)
+    grammars = first, second = line_up(a, b, names)
     relations = Relations(first, second)
     matches = relations.matches()
     if any(each.is_reward for each in (*a.constraints, *b.constraints)):
@@ -132,22 +132,22 @@ def diff(
         parting = _parting(first, second, relations, n)
     notes = [
         f"Only {side.name} has {', '.join(side.own_segments)}."
-        for side in sides
+        for side in grammars
         if side.own_segments
     ]
     if notes:
         notes.append("Constraints and penalties are compared on the segments that both have.")
     gaps = None
-    if unweighted := [side.name for side in sides if np.isnan(side.weights).any()]:
+    if unweighted := [side.name for side in grammars if np.isnan(side.weights).any()]:
         notes.append(f"To compare penalties, run {command('fit')} on {' and '.join(unweighted)}.")
         if words is not None:
             raise PhonodslError(notes[-1])
     elif words is not None:
-        gaps = _gap_table(sides, _listed(sides, words, unknown), n)
+        gaps = _gap_table(grammars, _listed(grammars, words, unknown), n)
     else:
         trained = max([*a.lengths, *b.lengths], default=0) or DEFAULT_LENGTH
-        found, note = _searched(sides, matches, n, max_length or min(trained, DEFAULT_LENGTH))
-        gaps = _gap_table(sides, [side.shared_words(found) for side in sides], n)
+        found, note = _searched(grammars, matches, n, max_length or min(trained, DEFAULT_LENGTH))
+        gaps = _gap_table(grammars, [side.shared_words(found) for side in grammars], n)
         notes.append(note)
     if gaps is not None and not len(gaps["form"]):
         notes.append("No word was found whose penalties differ.")
@@ -197,12 +197,15 @@ def _match_table(a: Specification, b: Specification, matches: list[Match]) -> Ta
 
 
 def _searched(
-    sides: tuple[AlignedGrammar, AlignedGrammar], matches: list[Match], n: int, longest: int
+    grammars: tuple[AlignedGrammar, AlignedGrammar], matches: list[Match], n: int, longest: int
 ) -> tuple[list[Word], str]:
     twins = [(i, j) for _, i, j, same in matches if same and i is not None and j is not None]
     found: list[Word] = []
     exact = True
-    for strict, lenient, pairs in ((*sides, twins), (*sides[::-1], [(j, i) for i, j in twins])):
+    for strict, lenient, pairs in (
+        (*grammars, twins),
+        (*grammars[::-1], [(j, i) for i, j in twins]),
+    ):
         if _never_stricter(strict, lenient, pairs):
             continue
         search = PenaltySearch(strict, lenient, pairs, longest)
@@ -226,41 +229,43 @@ def _never_stricter(
 
 
 def _listed(
-    sides: tuple[AlignedGrammar, AlignedGrammar], corpus: Corpus, unknown: str
+    grammars: tuple[AlignedGrammar, AlignedGrammar], corpus: Corpus, unknown: str
 ) -> list[Words]:
     """The user's distinct words, in each side's codes."""
-    ours = sides[0].spec.inventory
-    shared = tuple(ours.segments[code] for code in sides[0].shared)
+    ours = grammars[0].spec.inventory
+    shared = tuple(ours.segments[code] for code in grammars[0].shared)
     aliases = {}
-    for side in sides[::-1]:
+    for side in grammars[::-1]:
         spellings = dict(zip(side.shared.tolist(), shared, strict=True))
         for spelling, code in side.spec.inventory.codes.items():
             if code in spellings and spelling not in shared:
                 aliases[spelling] = spellings[code]
-    written = [side.spec.inventory.transcription for side in sides]
+    written = [side.spec.inventory.transcription for side in grammars]
     transcription = max(written, key=lambda each: bool(each.alphabet))
     words = encode(corpus, Inventory(shared, aliases=aliases, transcription=transcription), unknown)
     words = words.take(np.unique(np.array(words.forms, dtype=object), return_index=True)[1])
-    return [replace(words, codes=side.shared[words.codes]) for side in sides]
+    return [replace(words, codes=side.shared[words.codes]) for side in grammars]
 
 
 def _gap_table(
-    sides: tuple[AlignedGrammar, AlignedGrammar], words: Sequence[Words], n: int
+    grammars: tuple[AlignedGrammar, AlignedGrammar], words: Sequence[Words], n: int
 ) -> Table:
     """The `n` largest gaps in each direction."""
-    a, b = (side.matcher.penalties(w, side.weights) for side, w in zip(sides, words, strict=True))
+    a, b = (
+        side.matcher.penalties(w, side.weights) for side, w in zip(grammars, words, strict=True)
+    )
     differ = ~np.isclose(a, b, rtol=1e-9, atol=0)
     gaps = np.subtract(a, b, out=np.zeros(len(a)), where=differ)
     order = np.lexsort((np.minimum(a, b), -abs(gaps).astype(np.float32)))
     rows = np.concatenate([order[gaps[order] > 0][:n], order[gaps[order] < 0][:n]])
     return {
         "form": words[0].take(rows).forms,
-        "worse_in": [sides[0].name if gap > 0 else sides[1].name for gap in gaps[rows]],
+        "worse_in": [grammars[0].name if gap > 0 else grammars[1].name for gap in gaps[rows]],
         "penalty_a": a[rows],
         "penalty_b": b[rows],
         "gap": abs(gaps[rows]),
-        "violated_a": sides[0].violated(words[0].take(rows)),
-        "violated_b": sides[1].violated(words[1].take(rows)),
+        "violated_a": grammars[0].violated(words[0].take(rows)),
+        "violated_b": grammars[1].violated(words[1].take(rows)),
     }
 
 
