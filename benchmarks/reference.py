@@ -55,8 +55,11 @@ def loss_per_word(grammar: phonodsl.Grammar, corpus: phonodsl.Corpus) -> float:
     """The mean of −log P(word | its length)."""
     words = encode(corpus, grammar.inventory)
     automaton = compile_grammar(grammar.inventory, grammar.constraints)
-    log_z = Distribution(automaton, grammar.weight_vector).log_normalisers(words.lengths.max())
-    losses = grammar.matcher.penalties(words, grammar.weight_vector) + log_z[words.lengths]
+    terms = np.array([grammar.spec.baseline.get(s, 0.0) for s in grammar.inventory.segments])
+    distribution = Distribution(automaton, grammar.weight_vector, terms)
+    losses = grammar.matcher.penalties(words, grammar.weight_vector)
+    losses += np.bincount(np.arange(len(words)).repeat(words.lengths), terms[words.codes])
+    losses += distribution.log_normalisers(words.lengths.max())[words.lengths]
     return float(np.average(losses, weights=words.counts))
 
 

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
-from scipy.special import wrightomega
 
-from phonodsl.induction.criteria import Criterion, gain
+from phonodsl.induction.criteria import Criterion, best_weight, gain
 from phonodsl.induction.draft import Draft, LearnedConstraint
 from phonodsl.induction.projection import Candidate, Projection
 from phonodsl.induction.search import climb, contract, search
@@ -19,7 +18,7 @@ _STARTS = 48
 _CLIMB_CELLS = 4_000_000
 """Starts × the cells held for each, beyond which extra effort adds no more starts."""
 
-_FULL_SEARCH = 3 * 10**10
+_FULL_SEARCH = 3 * 10**9
 """Candidates × symbols beyond which a full search is too slow, and climbing stands alone."""
 
 
@@ -94,9 +93,7 @@ class CandidateSearch:
         observed, expected = candidate.total(self.observed), candidate.total(self.expected)
         totals = np.array([[observed], [expected]])
         score = self.criterion.merit(*totals)[0] - self._costs[list(candidate.numbers)].sum()
-        # The weight at which O − E e^−w + w/σ² = 0, by Lambert's W.
-        log_argument = np.log(expected * sigma2 + 1e-300) + observed * sigma2
-        weight = max(0.0, float(wrightomega(log_argument)) - observed * sigma2)
+        weight = best_weight(observed, expected, sigma2)
         gained = float(gain(*totals)[0])
         return score, LearnedConstraint(
             candidate, observed, expected, gained, weight, gained - score

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import stdtrit, wrightomega
 
 from phonodsl.induction.terms import Term, description_lengths
 from phonodsl.phonology.arrays import Floats
@@ -40,6 +40,12 @@ def gain(observed: Floats, expected: Floats) -> Floats:
     return result
 
 
+def best_weight(observed: float, expected: float, sigma2: float) -> float:
+    """The weight at which O − E e^−w + w/σ² = 0, by Lambert's W."""
+    log_argument = np.log(expected * sigma2 + 1e-300) + observed * sigma2
+    return max(0.0, float(wrightomega(log_argument)) - observed * sigma2)
+
+
 def _total(cells: Floats) -> Floats:
     return cells @ np.ones(cells.shape[-1], cells.dtype)  # Much faster than a sum over short rows.
 
@@ -49,10 +55,12 @@ class Gain:
     """A constraint must gain 3 nats for its weight and half the length of its description.
 
     Half is the extended BIC's discount for candidates that overlap (Chen & Chen 2008). `price`
-    scales the whole.
+    scales the whole. O is multiplied by `markup`, so that of two constraints that gain alike, the
+    one that real words break less often wins.
     """
 
     price: float
+    markup: float = 1.15
 
     @classmethod
     def for_corpus(cls, words: Words) -> Gain:
@@ -67,13 +75,13 @@ class Gain:
         return self.price * description_lengths(terms) / 2
 
     def merit(self, observed: Floats, expected: Floats) -> Floats:
-        merit = gain(observed, expected)
+        merit = gain(self.markup * observed, expected)
         merit -= 3 * self.price
         return merit
 
     def bound(self, observed: Floats, expected: Floats) -> Floats:
         """Gain is subadditive: a union of cells gains no more than they would one by one."""
-        return _total(gain(observed, expected)) - 3 * self.price
+        return _total(gain(self.markup * observed, expected)) - 3 * self.price
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from phonodsl.engine.automaton import MAX_ARCS, pair_states
 from phonodsl.engine.likelihood import Paths
 from phonodsl.errors import LimitError
-from phonodsl.phonology.arrays import Floats, Ints, totals
+from phonodsl.phonology.arrays import Bools, Floats, Ints, totals
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import option
@@ -36,8 +36,8 @@ class Grams:
                 f"{option('max_gram')}."
             )
 
-    def count(self, words: Words) -> list[Floats]:
-        """How often each n-gram occurs in the words."""
+    def read(self, words: Words) -> tuple[Ints, Ints]:
+        """The number of the n-gram that ends at each symbol, and the word that it is in."""
         digits = self._digits[words.codes]
         kept = digits.nonzero()[0]
         owners = np.arange(len(words)).repeat(words.lengths)[kept]
@@ -47,13 +47,27 @@ class Grams:
         line = np.full(ends[-1], _OUTSIDE)
         line[np.arange(len(kept)) + lead + self._window * owners] = digits[kept]
         line[ends - 1] = line[ends - widths + lead - 1] = _BOUNDARY
-        weights = words.counts.repeat(widths)
-        for step in range(lead):
-            weights[ends - widths + step] = 0
         numbers = line[: len(line) - lead]
         for step in range(1, self._window):
             numbers = numbers * self._base + line[step : len(line) - lead + step]
-        return self._by_order(totals(numbers, weights[lead:], self._base**self._window))
+        inside = np.ones(len(line), dtype=bool)
+        for step in range(lead):
+            inside[ends - widths + step] = False
+        return numbers[inside[lead:]], np.arange(len(words)).repeat(widths - lead)
+
+    def tally(self, numbers: Ints, counts: Floats) -> list[Floats]:
+        """The counts of each order, given a count for each of the numbers from `read`."""
+        return self._by_order(totals(numbers, counts, self._base**self._window))
+
+    def count(self, words: Words) -> list[Floats]:
+        """How often each n-gram occurs in the words."""
+        numbers, owners = self.read(words)
+        return self.tally(numbers, words.counts[owners])
+
+    def ending_in(self, numbers: Ints, cells: Bools) -> Bools:
+        """Which of the numbers from `read` end in one of these n-grams."""
+        padded = np.pad(cells, (_BOUNDARY, 0))
+        return np.broadcast_to(padded, (self._base,) * self._window).ravel()[numbers]
 
     def memory(self) -> Ints:
         """The successors of an automaton whose state is the last symbols read on this tier.
@@ -73,8 +87,7 @@ class Grams:
         flow = Paths(joint, lengths).flow(values[states])[1]
         columns = np.append(-1, self._codes)
         numbers = (remembered[:, None] + 1) * self._base + np.arange(_BOUNDARY, self._base)
-        size = self._base**self._window
-        return self._by_order(totals(numbers.ravel(), flow[:, columns].ravel(), size))
+        return self.tally(numbers.ravel(), flow[:, columns].ravel())
 
     def _by_order(self, padded: Floats) -> list[Floats]:
         padded = padded.reshape((self._base,) * self._window)

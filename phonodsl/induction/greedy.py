@@ -9,35 +9,50 @@ from phonodsl.engine.distribution import Distribution
 from phonodsl.induction.candidate_search import CandidateSearch
 from phonodsl.induction.criteria import Gain
 from phonodsl.induction.draft import LearnedConstraint
-from phonodsl.induction.projection import Candidate
-from phonodsl.induction.pruning import pruned
+from phonodsl.induction.projection import Candidate, Projection
+from phonodsl.induction.pruning import pruned, thinned
 from phonodsl.induction.state import LearnerState
 from phonodsl.phonology.specification import HARD
 
-_ONE_BY_ONE_ARCS = 6_000_000
+_ONE_BY_ONE_ARCS = 1_000_000
 """Constraints are chosen singly until their number × the arcs searched passes this."""
 
 _PRUNING_ARCS = 5_000_000
 """Pruning takes a pass over the arcs for each constraint. Past this it costs more than it gives."""
 
-_NOMINAL = Gain(price=0.15)
+_NOMINAL = Gain(price=0.15, markup=1.0)
 """About a nat and a half for a constraint."""
 
 _OVERSHOOT = 1.25
 """A limited grammar is grown this much too large and pruned back, to swap out early choices."""
 
+_SEGMENT_MARKUP = 1.1
+"""While the detail is chosen, segments count as this much commoner, which presses their terms to 0.
+
+Otherwise a segment that the detail bans almost everywhere gets a term far below the rest. Since the
+smallest term is 0, all the others would then be high, and long words would score far too badly.
+"""
+
 
 def learn_by_gain(state: LearnerState, most: float) -> None:
     orders = range(1, state.settings.max_gram + 1)
+    segments = state.draft.segments
+    if segments is not None:
+        state.draft = replace(state.draft, segments=_SEGMENT_MARKUP * segments)
     state.refit()
+    if most == np.inf:  # Pairs first, so that a triple says only what no pair can.
+        grow(state, orders[:2], most, state.refit)
     grow(state, orders, most, state.refit)
-    if len(state.draft.weights) * state.draft.automaton.arcs <= _PRUNING_ARCS:
-        if len(state.draft.findings) == most:
-            grow(state, orders, np.floor(most * _OVERSHOOT), state.refit)
-        state.refit(tolerance=0.03)
-        state.draft = pruned(state.draft, state.settings.sigma2, most)
-        state.refit()
+    small = len(state.draft.weights) * state.draft.automaton.arcs <= _PRUNING_ARCS
+    if small and len(state.draft.findings) == most:
+        grow(state, orders, np.floor(most * _OVERSHOOT), state.refit)
+    state.draft = replace(state.draft, segments=segments)
+    state.refit(tolerance=0.03 if small else 0.3)
+    state.draft = (
+        pruned(state.draft, state.settings.sigma2, most) if small else thinned(state.draft)
+    )
     if most < np.inf:  # A size was asked for, so it takes the place of the stopping rule.
+        state.refit()
         for search in state.searches:
             search.judge_by(_NOMINAL)
         grow(state, orders, most, state.refit)
@@ -57,29 +72,29 @@ def learn_bans(state: LearnerState, most: float) -> None:
         grow(state, range(order, order + 1), most, forget_lost_lengths)
 
 
-def grow(
-    state: LearnerState, orders: range, most: float, settle: Callable[[], None], singly: bool = True
-) -> None:
+def grow(state: LearnerState, orders: range, most: float, settle: Callable[[], None]) -> None:
     """Add candidates until none scores above 0, or there are `most`, settling after each batch."""
     while (room := most - len(state.draft.findings)) > 0:
         state.update()
-        size = int(min(room, _batch_size(state, singly)))
-        while batch := _choose(state, orders, size):
-            if state.add(batch):
+        size = int(min(room, _batch_size(state)))
+        while chosen := _choose(state, orders, size):
+            if state.add(*chosen):
                 break
         else:
             return
         settle()
 
 
-def _batch_size(state: LearnerState, singly: bool) -> int:
-    """Choosing singly gives the better grammar, but a large one is grown by an eighth at a time."""
+def _batch_size(state: LearnerState) -> int:
+    """Choosing singly gives the better grammar, but a large one is grown by a fifth at a time."""
     count = len(state.draft.findings)
     arcs = sum(search.projection.grams.arcs for search in state.searches)
-    return 1 if singly and count < 100 and count * arcs < _ONE_BY_ONE_ARCS else 1 + count // 8
+    return 1 if count < 100 and count * arcs < _ONE_BY_ONE_ARCS else 1 + count // 5
 
 
-def _choose(state: LearnerState, orders: range, size: int) -> list[LearnedConstraint]:
+def _choose(
+    state: LearnerState, orders: range, size: int
+) -> tuple[list[LearnedConstraint], Projection] | None:
     """The best candidates, looking harder each time that none is found."""
     looks: list[Callable[[CandidateSearch], None]] = [
         lambda search: search.climb(orders, effort=1 + size // 8),
@@ -94,8 +109,8 @@ def _choose(state: LearnerState, orders: range, size: int) -> list[LearnedConstr
                 rankings.append((search, ranked))
         if rankings:
             rankings.sort(key=lambda each: -each[1][0][0])
-            return _batch(state, *rankings[0], size)
-    return []
+            return _batch(state, *rankings[0], size), rankings[0][0].projection
+    return None
 
 
 def _batch(

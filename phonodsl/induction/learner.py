@@ -6,70 +6,106 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from phonodsl.induction.core.search import MAX_CORE, CoreSearch
+from phonodsl.induction.core.statements import gaps
 from phonodsl.induction.criteria import Accurate, Criterion, Gain, Unbroken
-from phonodsl.induction.discovery import propose_tiers
-from phonodsl.induction.draft import Draft
+from phonodsl.induction.draft import Draft, LearnedConstraint
 from phonodsl.induction.greedy import learn_bans, learn_by_gain
 from phonodsl.induction.schedule import SCHEDULE, learn_by_accuracy
 from phonodsl.induction.settings import LearnSettings
 from phonodsl.induction.state import LearnerState
-from phonodsl.phonology.specification import HARD, Specification
+from phonodsl.induction.vocabulary import Vocabulary
+from phonodsl.phonology.specification import HARD, Specification, Tier
 from phonodsl.phonology.words import Words
-from phonodsl.reporter import Advance, progress, warn
-
-_METHODS = {"gain": learn_by_gain, "oe": learn_by_accuracy, "categorical": learn_bans}
+from phonodsl.reporter import progress, warn
 
 
 @dataclass(frozen=True)
 class Outcome:
     draft: Draft
+    vocabulary: Vocabulary
     interrupted: bool
 
 
 def induce(spec: Specification, words: Words, settings: LearnSettings) -> Outcome:
     """The grammar's constraints and the ones that the words call for. Ctrl-C ends it early."""
     most = math.inf if settings.max_constraints is None else settings.max_constraints
-    draft = Draft.starting_from(spec, words)
-    if settings.method == "categorical":
-        bans = [each.weight in (None, HARD) for each in spec.constraints]
-        draft = replace(draft, weights=np.where(bans, HARD, 0.0))
+    if settings.core:
+        most = min(most, MAX_CORE)
+    vocabulary = Vocabulary(spec)
     # Threads gain nothing on arrays of this size, and their number would change the last bits.
     with threadpool_limits(1), progress("Learning", settings.max_constraints) as advance:
-        state = LearnerState(draft, words, settings, advance)
+        draft = Draft.starting_from(spec, words)
+        state = LearnerState(vocabulary, draft, words, settings, advance)
         try:
-            _open_tiers(state, spec, advance)
-            _METHODS[settings.method](state, most)
+            if settings.method == "gain":
+                _core_then_detail(state, most)
+            else:
+                _by_other_method(state, most)
             interrupted = False
         except KeyboardInterrupt:
             interrupted = True
     _report_limits(state)
     draft = state.draft
-    return Outcome(draft.keeping(np.arange(len(draft.findings)) < most), interrupted)
+    return Outcome(draft.keeping(np.arange(len(draft.findings)) < most), vocabulary, interrupted)
 
 
-def _open_tiers(state: LearnerState, spec: Specification, advance: Advance) -> None:
-    settings = state.settings
-    criteria: dict[str, Criterion] = {
-        "gain": Gain.for_corpus(state.words),
-        "oe": Accurate(SCHEDULE[0]),
-        "categorical": Unbroken(settings.tolerance),
-    }
-    criterion = criteria[settings.method]
-    state.open(None, criterion)
-    if settings.tiers == "none" or settings.max_gram == 1:
-        return
-    spec = replace(spec, tiers=tuple(tier for tier in spec.tiers if tier.members))
-    for tier in spec.tiers:
-        state.open(tier, criterion)
+def _core_then_detail(state: LearnerState, most: float) -> None:
+    """The core is chosen against the segments' frequencies, whatever the grammar's baseline."""
+    CoreSearch(state).run(int(min(most, MAX_CORE)))
+    if state.settings.baseline == "uniform":
+        state.draft = state.draft.uniform()
+    if not state.settings.core and len(state.draft.findings) < most:
+        # Detail on a tier of consonants would multiply the automaton's states for little gain.
+        vowels = state.vocabulary.conventional.get("V", frozenset())
+        tiers = [tier for tier in _tiers_used(state.draft) if tier.members <= vowels]
+        _open_tiers(state, tiers, Gain.for_corpus(state.words))
+        learn_by_gain(state, most)
+
+
+def _by_other_method(state: LearnerState, most: float) -> None:
+    """These have no core search, but may use its tiers. Their first constraints are the core."""
+    settings, start = state.settings, state.draft
+    tiers: list[Tier] = []
     if settings.tiers == "auto":
-        advance(0, "looking for tiers")
-        for tier in propose_tiers(spec, state.words, settings):
-            state.open(tier, criterion, proposed=True)
+        pilot = LearnerState(state.vocabulary, start, state.words, settings, lambda *_: None)
+        CoreSearch(pilot).find_tiers()
+        tiers = _tiers_used(pilot.draft)
+    try:
+        if settings.method == "categorical":
+            bans = [each.weight in (None, HARD) for each in state.vocabulary.spec.constraints]
+            state.draft = replace(start.uniform(), weights=np.where(bans, HARD, 0.0))
+            _open_tiers(state, tiers, Unbroken(settings.tolerance))
+            learn_bans(state, most)
+        else:
+            if settings.baseline == "uniform":
+                state.draft = start.uniform()
+            else:
+                state.extend(gaps(state.vocabulary, state.words), start)
+            _open_tiers(state, tiers, Accurate(SCHEDULE[0]))
+            learn_by_accuracy(state, most)
+    finally:
+        findings: list[LearnedConstraint] = [
+            replace(each, core=at < MAX_CORE) for at, each in enumerate(state.draft.findings)
+        ]
+        state.draft = replace(state.draft, findings=tuple(findings))
+
+
+def _tiers_used(draft: Draft) -> list[Tier]:
+    tiers = (each.candidate.constraint().tier for each in draft.findings)
+    return [tier for tier in dict.fromkeys(tiers) if tier]
+
+
+def _open_tiers(state: LearnerState, used: list[Tier], criterion: Criterion) -> None:
+    for tier in dict.fromkeys([None, *state.declared_tiers, *used]):
+        state.open(tier, criterion, proposed=tier is not None and tier not in state.declared_tiers)
 
 
 def _report_limits(state: LearnerState) -> None:
-    counts = [f"{count} on {name}" for name, count in state.passed_over.items()]
-    notes = [f"passed over some candidates ({', '.join(counts)})"] * bool(counts)
-    notes += [f"stopped searching {', '.join(state.closed)}"] * bool(state.closed)
+    notes = []
+    if counts := [f"{count} on {name}" for name, count in state.passed_over.items()]:
+        notes.append(f"passed over some candidates ({', '.join(counts)})")
+    if state.closed:
+        notes.append(f"stopped searching {', '.join(state.closed)}")
     if notes:
         warn(f"To keep the automaton within its limit, the learner {' and '.join(notes)}.")

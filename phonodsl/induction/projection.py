@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from phonodsl.induction.grams import Grams
 from phonodsl.induction.terms import Term, list_terms, membership
+from phonodsl.induction.vocabulary import Vocabulary, joined
 from phonodsl.phonology.arrays import Floats
-from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.patterns import Boundary, Chain, OneOf
 from phonodsl.phonology.specification import Constraint, Tier
 
@@ -13,14 +13,17 @@ from phonodsl.phonology.specification import Constraint, Tier
 class Projection:
     """A tier's terms and n-grams. The default tier is None."""
 
-    def __init__(self, inventory: Inventory, tier: Tier | None, order: int, complements: bool):
-        self.tier = tier
-        members = tier.members if tier else inventory.everything
+    def __init__(self, vocabulary: Vocabulary, tier: Tier | None, order: int, complements: bool):
+        self.vocabulary, self.tier, inventory = vocabulary, tier, vocabulary.inventory
+        self.members = members = tier.members if tier else inventory.everything
         self.grams = Grams(inventory, members, order)
         self.terms = list_terms(inventory, members, tier.using if tier else None, complements)
         self.matrix = membership(self.terms, inventory.ordered(members))
         # A single term counts the same on every tier, so it is left to the default one.
         self.orders = range(2 if tier else 1, order + 1)
+
+    def spell(self, term: Term) -> str:
+        return self.vocabulary.plainest(term.members, self.members) if term.members else "#"
 
     @property
     def name(self) -> str:
@@ -48,3 +51,7 @@ class Candidate:
     def constraint(self) -> Constraint:
         parts = (OneOf(term.members) if term.members else Boundary() for term in self.terms)
         return Constraint("candidate", Chain(tuple(parts)), self.projection.tier)
+
+    def source(self) -> str:
+        body = f"*{joined([self.projection.spell(term) for term in self.terms])}"
+        return f"{body} on {tier.name}" if (tier := self.projection.tier) else body

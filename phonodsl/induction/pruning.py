@@ -10,6 +10,14 @@ from phonodsl.phonology.arrays import Floats
 _NUDGE = 1e-5
 
 
+def thinned(draft: Draft) -> Draft:
+    """Without the findings that could not pay even if no other weight made up for them."""
+    weights, observed = draft.weights[draft.given :], draft.observed[draft.given :]
+    # With its weight at 0 a constraint's E would be about (O + w + 1)e^w.
+    worth = (observed + weights + 1) * (np.expm1(weights) - weights)
+    return draft.keeping(worth >= np.array([each.cost for each in draft.findings]))
+
+
 def pruned(draft: Draft, sigma2: float, most: float) -> Draft:
     """Drop findings, least useful first, while they don't pay or there are more than `most`.
 
@@ -20,20 +28,26 @@ def pruned(draft: Draft, sigma2: float, most: float) -> Draft:
     hard = np.isinf(draft.weights)
     weights = np.where(hard, 0.0, draft.weights)
 
+    def expected_at(trial: Floats) -> Floats:
+        return likelihood(np.append(trial, draft.terms))[1][: len(trial)]
+
     def loss_at(trial: Floats) -> float:
         prior = trial @ trial / (2 * sigma2)
-        return float(trial @ draft.observed + prior) + likelihood.log_normaliser(trial)
+        return float(trial @ draft.observed + prior) + likelihood.log_normaliser(
+            np.append(trial, draft.terms)
+        )
 
     free = (weights > 0).nonzero()[0]
-    expected = likelihood(weights)[1]
+    expected = expected_at(weights)
     nudged = (weights + _NUDGE * (np.arange(len(weights)) == number) for number in free)
-    curvature = np.array([(expected - likelihood(each)[1])[free] / _NUDGE for each in nudged])
+    curvature = np.array([(expected - expected_at(each))[free] / _NUDGE for each in nudged])
     curvature = curvature.reshape(len(free), len(free))
     spread, axes = np.linalg.eigh((curvature + curvature.T) / 2)
     inverse = axes / (spread.clip(0) + 1 / sigma2) @ axes.T
 
     # The author's constraints save nothing by going, so they never do.
     costs = np.array([-np.inf] * draft.given + [each.cost for each in draft.findings])[free]
+    most -= sum(each.cost == -np.inf for each in draft.findings)
     loss = loss_at(weights)
     corrections = np.zeros(len(free))
     checked: dict[int, tuple[Floats, float]] = {}

@@ -38,7 +38,7 @@ def learn_by_accuracy(state: LearnerState, most: float) -> None:
         while len(state.draft.findings) < most and (best := _most_general(state)):
             search, candidate = best
             finding = search.assess(candidate, state.settings.sigma2)[1]
-            if candidate not in state.tried and state.add([finding]):
+            if candidate not in state.tried and state.add([finding], search.projection):
                 state.refit(tolerance=0.03)
                 state.update()
             else:  # The prior keeps a constraint's E above its O, so it can qualify again.

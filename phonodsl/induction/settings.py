@@ -16,19 +16,21 @@ class LearnSettings(WeightSettings):
         "Choose by likelihood gained, as Hayes & Wilson do, or as unweighted bans.",
         choices=("gain", "oe", "categorical"),
     )
+    core: bool = setting(bool, False, "Learn only the core, and give it the weights that suit it.")
     max_constraints: int | None = setting(
         int,
         None,
-        "Add this many, or as many as still help. Default: stop by description length.",
+        "Add this many, core and detail together, or as many as still help. Default: stop by "
+        "description length.",
         metavar="N",
     )
     max_gram: int = setting(int, 3, "The most positions in a constraint.", low=1, high=4)
     complements: bool = setting(bool, True, "Whether to use classes such as [^+nasal].")
     tiers: str = setting(
         str,
-        "declared",
-        "Search the grammar's tiers, those and any that the data suggest, or none.",
-        choices=("declared", "auto", "none"),
+        "auto",
+        "Search the grammar's tiers and any that the data suggest, the grammar's alone, or none.",
+        choices=("auto", "declared", "none"),
     )
     tolerance: float = setting(
         float,

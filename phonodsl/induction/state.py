@@ -6,10 +6,11 @@ from phonodsl.engine.automaton import MAX_ARCS, pair_states
 from phonodsl.errors import LimitError
 from phonodsl.induction.candidate_search import CandidateSearch
 from phonodsl.induction.criteria import Criterion
-from phonodsl.induction.draft import Draft, LearnedConstraint
+from phonodsl.induction.draft import Draft, LearnedConstraint, Proposal
 from phonodsl.induction.grams import Grams
-from phonodsl.induction.projection import Candidate, Projection
+from phonodsl.induction.projection import Projection
 from phonodsl.induction.settings import LearnSettings
+from phonodsl.induction.vocabulary import Vocabulary
 from phonodsl.phonology.specification import Tier
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import Advance
@@ -25,10 +26,21 @@ _PATIENCE = 12
 
 
 class LearnerState:
-    def __init__(self, draft: Draft, words: Words, settings: LearnSettings, advance: Advance):
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        draft: Draft,
+        words: Words,
+        settings: LearnSettings,
+        advance: Advance,
+    ):
+        self.vocabulary = vocabulary
+        searched = settings.tiers != "none" and settings.max_gram > 1
+        tiers = vocabulary.spec.tiers if searched else ()
+        self.declared_tiers = [tier for tier in tiers if tier.members and not tier.roles]
         self.draft, self.words, self.settings = draft, words, settings
         self.searches: list[CandidateSearch] = []
-        self.tried: set[Candidate] = set()
+        self.tried: set[Proposal] = set()
         self.passed_over: Counter[str] = Counter()
         self.closed: list[str] = []
         self._advance = advance
@@ -45,7 +57,7 @@ class LearnerState:
     ) -> CandidateSearch:
         """Start searching a tier."""
         order = min(filter(None, (self.settings.max_gram, tier.grams if tier else None, longest)))
-        projection = Projection(self.draft.inventory, tier, order, self.settings.complements)
+        projection = Projection(self.vocabulary, tier, order, self.settings.complements)
         if proposed:
             self._proposed.add(projection)
         self.searches.append(CandidateSearch(projection, self.words, criterion))
@@ -66,20 +78,26 @@ class LearnerState:
                         self.open(projection.tier, search.criterion, proposed, order - 1)
                     )
 
-    def add(self, findings: list[LearnedConstraint]) -> bool:
+    def add(self, findings: list[LearnedConstraint], projection: Projection) -> bool:
         """Add findings from one tier, as far as the automaton has room. Returns whether any fit."""
-        projection = findings[0].candidate.projection
         self.tried.update(finding.candidate for finding in findings)
         if self._try(findings, projection):
             return True
         if len(findings) > 1:
-            fitted = [self.add([finding]) for finding in findings if self._is_open(projection)]
+            fitted = [
+                self.add([finding], projection) for finding in findings if self._is_open(projection)
+            ]
             return any(fitted)
         self.passed_over[projection.name] += 1
         self._refusals[projection] += 1
         if self._refusals[projection] >= _PATIENCE:
             self._close(projection, projection.name)
         return False
+
+    def extend(self, findings: list[LearnedConstraint], start: Draft) -> None:
+        """Add findings, or raise `LimitError` if the automaton has no room for them."""
+        self.draft = start.adding(findings, self._max_arcs)
+        self._advance(len(self.draft.findings), f"{len(self.draft.findings)} constraints")
 
     def _try(self, findings: list[LearnedConstraint], projection: Projection) -> bool:
         try:

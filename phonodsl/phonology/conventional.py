@@ -1,5 +1,6 @@
 """The classes that every phonologist knows by name, found in whatever features a table has."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
@@ -31,19 +32,31 @@ _DEFINITIONS = {
     "dorsal": "-syllabic +dorsal",
     "uvular": "-syllabic +dorsal +retracted_tongue_root",
     "glottal": "-labial -coronal -dorsal",
+    "mid": "+syllabic -high -low",
 }
 """Each class as a textbook defines it. Of two with the same members, the first gives the name."""
 
-_NOUNS = {"C": "consonant", "V": "vowel", "sonorant": "sonorant consonant"}
+_NOUNS = {"C": "consonant", "V": "vowel", "sonorant": "sonorant consonant", "mid": "mid vowel"}
 
-_VOWEL_QUALITIES = (
-    "stress primary long tense advanced_tongue_root retracted_tongue_root nasal high low back "
-    "front round diphthong rhotic"
-)
-_CONSONANT_QUALITIES = (
-    "long voice spread_glottis constricted_glottis implosive labial coronal dorsal anterior "
-    "strident lateral round"
-)
+_PLACES = "+labial +coronal +dorsal -coronal"
+_LARYNGEAL = "±voice +spread_glottis +constricted_glottis +implosive"
+_QUALITIES = {
+    "V": "±stress ±primary ±long ±tense ±advanced_tongue_root ±retracted_tongue_root ±nasal ±high "
+    "±low ±back ±front ±round ±diphthong +rhotic",
+    "mid": "±tense ±back ±round",
+    "C": f"±long {_LARYNGEAL} -coronal +round",
+    "obstruent": f"{_LARYNGEAL} {_PLACES}",
+    "sonorant": f"-voice {_PLACES}",
+    "stop": f"{_LARYNGEAL} -spread_glottis {_PLACES}",
+    "fricative": f"±voice ±strident {_PLACES}",
+    "nasal": _PLACES,
+    "liquid": "-lateral",
+    "sibilant": "±voice ±anterior",
+    "affricate": "±voice",
+    "plosive": f"±voice {_PLACES}",
+    "coronal": "±anterior -strident",
+}
+"""The values that each class is usually cut down by."""
 
 _GLIDE_LETTERS = frozenset("wjyɥɰʍWY")
 _RHOTIC_LETTERS = frozenset("rɹɻɾɽʀR")
@@ -102,9 +115,9 @@ def qualified_classes(inventory: Inventory) -> tuple[ConventionalClass, ...]:
     known = {base.members for base in bases}
     found = []
     for base in bases:
-        qualities = _VOWEL_QUALITIES if base.name == "V" else _CONSONANT_QUALITIES
-        for feature in (features[name] for name in qualities.split() if name in features):
-            for value in "+-":
+        for signs, name in re.findall(r"([-+±])(\w+)", _QUALITIES.get(base.name, "")):
+            for value in signs.replace("±", "+-") if name in features else ():
+                feature = features[name]
                 members = base.members & inventory.having(feature, value)
                 if len(members) > 1 and members not in known:
                     known.add(members)
@@ -118,7 +131,7 @@ def qualified_classes(inventory: Inventory) -> tuple[ConventionalClass, ...]:
 def _adjective_for(
     base: ConventionalClass, value: str, feature: str, features: dict[str, str]
 ) -> str | None:
-    two_way = base.name == "V" and "front" not in features
+    two_way = base.name in ("V", "mid") and "front" not in features
     if two_way and (value, standard_name(feature)) == ("-", "back"):
         return "front"
     return adjective(value, feature)
@@ -207,4 +220,5 @@ def _sets(inventory: Inventory) -> dict[str, SegmentSet]:
         "dorsal": dorsals,
         "uvular": dorsals & plus("retracted_tongue_root"),
         "glottal": glottals,
+        "mid": vowels & minus("high") & minus("low"),
     }

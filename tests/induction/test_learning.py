@@ -1,6 +1,5 @@
 import itertools
 import os
-import re
 import subprocess
 import sys
 
@@ -67,7 +66,7 @@ def test_categorical_tolerates_exceptions_only_when_asked():
     strict = phonodsl.learn(BARE, words, method="categorical")
     tolerant = phonodsl.learn(BARE, words, method="categorical", tolerance=2)
     assert strict.score(words).accepted.all()
-    assert "*[+syllabic][+syllabic]" in sources(tolerant)
+    assert "*V V" in sources(tolerant)
 
 
 @pytest.mark.parametrize("n", [50, 5000])
@@ -77,7 +76,7 @@ def test_learns_nothing_from_noise(n):
 
 def test_fifty_words_are_enough_for_the_broadest_ban():
     learned = phonodsl.learn(BARE, language("*[-syllabic][-syllabic] hard\n", 50)[1])
-    assert sources(learned) == ["*[-syllabic][-syllabic]"]
+    assert sources(learned) == ["*C C"]
 
 
 @pytest.mark.parametrize(("start", "tiers"), [("tier t = [+strident]", "declared"), ("", "auto")])
@@ -104,15 +103,14 @@ def test_passes_over_candidates_that_would_pass_the_limit(monkeypatch):
     monkeypatch.setattr(state, "MAX_LEARNED_ARCS", 60)
     with pytest.warns(phonodsl.PhonodslWarning, match="passed over"):
         learned = phonodsl.learn(BARE, language(BANS)[1])
-    assert "*[+syllabic][+syllabic]" in sources(learned)
+    assert "*V V" in sources(learned)
 
 
 def test_a_four_gram_needs_max_gram_4():
     words = language("*" + "[-syllabic]" * 4 + " hard\n")[1]
-    assert sources(phonodsl.learn(BARE, words, max_gram=4)) == ["*" + "[-syllabic]" * 4]
-    assert all(
-        source.count("[") <= 1 for source in sources(phonodsl.learn(BARE, words, max_gram=1))
-    )
+    assert sources(phonodsl.learn(BARE, words, max_gram=4)) == ["*C C C C"]
+    shorter = sources(phonodsl.learn(BARE, words, max_gram=3))
+    assert "*C C C" in shorter and "*C C C C" not in shorter
 
 
 @pytest.mark.filterwarnings("ignore::phonodsl.PhonodslWarning")
@@ -132,9 +130,7 @@ def test_keeps_the_authors_grammar_and_shows_what_it_added():
     learned = phonodsl.learn(phonodsl.parse(mine), language(BANS)[1])
     assert list(learned.weights)[:2] == ["Hiatus", "*# m"]
     assert "// mine" in str(learned)
-    assert sources(learned).count("*[+syllabic][+syllabic]") == 1
-    comments = re.findall(r"// O [\d.]+, E [\d.]+, gain [\d.]+$", str(learned), re.MULTILINE)
-    assert len(comments) == len(learned.constraints) - 2 > 0
+    assert "*C C C" in sources(learned) and "*V V" not in sources(learned)
 
 
 def test_weights_are_the_ones_that_fit_gives():

@@ -13,6 +13,7 @@ from phonodsl.engine.matcher import Matcher
 from phonodsl.induction.criteria import Accurate, Gain, Unbroken
 from phonodsl.induction.projection import Candidate, Projection
 from phonodsl.induction.search import search
+from phonodsl.induction.vocabulary import Vocabulary
 from phonodsl.phonology.words import Words
 
 GRAMMAR = phonodsl.parse(
@@ -49,7 +50,7 @@ def counts_of(projection, words):
 @pytest.mark.parametrize("order", [2, 3, 4])
 def test_tensors_give_each_candidates_own_counts(tier, order):
     words = random_words(order)
-    projection = Projection(INVENTORY, tier, order, complements=True)
+    projection = Projection(Vocabulary(GRAMMAR.spec), tier, order, complements=True)
     observed, expected = counts_of(projection, words)
     random = np.random.default_rng(0)
     drawn = [random.integers(len(projection.terms), size=n) for n in [*range(2, order + 1)] * 15]
@@ -66,7 +67,7 @@ def test_tensors_give_each_candidates_own_counts(tier, order):
 @pytest.mark.parametrize("order", [1, 2, 3, 4])
 @pytest.mark.parametrize("seed", range(3))
 def test_full_search_finds_the_best_of_all_candidates(criterion, order, seed):
-    projection = Projection(INVENTORY, None, order, complements=order < 4)
+    projection = Projection(Vocabulary(GRAMMAR.spec), None, order, complements=order < 4)
     observed, expected = counts_of(projection, random_words(seed))
     costs = criterion.costs(projection.terms)
 
