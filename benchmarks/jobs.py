@@ -125,6 +125,12 @@ JOBS = [
         "fit cmu1000.phon cmu.txt -o out.phon",
         "p.load('cmu1000.phon').fit('cmu.txt')",
     ),
+    *_each(
+        "fit, 26,000 words",
+        "fit @ uci.csv -o out.phon",
+        "p.load('@').fit('uci.csv')",
+        {"English by segments": "english-words", "English by syllables": "english-syllables"},
+    ),
     Job(
         "fit, 150 segments",
         "fit made150-true.phon made150.txt -o out.phon",
