@@ -127,10 +127,11 @@ def well_marked(inventory: Inventory) -> Automaton:
     real, needs_mark = len(inventory.everything), inventory.root_mark is not None
     # For each state: where a segment, a boundary and a mark lead, and whether the word can end.
     if needs_mark:
+        after_root = None if inventory.root == "last" else after_mark
         moves = {
             start: (rootless, None, after_mark, True),
             after_boundary: (rootless, None, None, False),
-            in_root: (in_root, after_mark, after_mark, True),
+            in_root: (in_root, after_root, after_root, True),
             after_mark: (in_root, None, None, False),
             rootless: (rootless, after_boundary, after_mark, False),
         }

@@ -163,7 +163,7 @@ def _boundary(symbol: Node, marks: set[str]) -> str:
 
 
 def _root(line: Node, has_morphemes: bool, marks: set[str]) -> tuple[str, list[str]]:
-    """Which morpheme is the root of an unmarked word, and the mark if one is needed."""
+    """Which morpheme is the root, and the mark if one is needed."""
     label, mark, *_ = line.children
     if not has_morphemes:
         hint = 'add a line such as `boundary morpheme = "+"`'
@@ -175,9 +175,9 @@ def _root(line: Node, has_morphemes: bool, marks: set[str]) -> tuple[str, list[s
             marks.add(ROOT_MARK)
             return "last", [ROOT_MARK]
         case [_, "else", "first" | "last" as otherwise]:
-            return otherwise, [_boundary(mark, marks)]
+            return f"marked or {otherwise}", [_boundary(mark, marks)]
         case [text] if not (text.isascii() and text.isalpha()):
-            return "first", [_boundary(mark, marks)]
+            return "marked or first", [_boundary(mark, marks)]
     raise fault(mark, "expected `first`, `last` or the symbol that marks a root", _ROOT_EXAMPLE)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from phonodsl.phonology.inventory import Inventory, SegmentSet, Syllables
+from phonodsl.phonology.inventory import ROOTS, Inventory, SegmentSet, Syllables
 from phonodsl.phonology.patterns import Chain, Choice, OneOf, Pattern, Repeat, Role, in_roles
 
 
@@ -16,7 +16,7 @@ def with_stored_structure(
     if boundary:
         symbols = tuple(filter(None, (boundary["morpheme"], boundary["root_mark"])))
         last = inventory.segments[1:][-len(symbols) :]
-        if symbols != last or boundary["root"] not in (None, "first", "last"):
+        if symbols != last or boundary["root"] not in (None, *ROOTS):
             raise ValueError("its boundaries are malformed")
         inventory = replace(inventory, boundaries=symbols, root=boundary["root"])
     if syllable:

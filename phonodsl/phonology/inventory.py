@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 SegmentSet = frozenset[str]
 
+ROOTS = ("first", "last", "marked or first", "marked or last")
+
 BOUNDARY_FEATURES = ("word_boundary", "wb")
 """What other programs call the feature that marks `#`. Here the boundary is no segment."""
 
@@ -35,7 +37,7 @@ class Inventory:
 
     `boundaries` has the symbol between morphemes and, if roots are marked, the one that opens a
     root. They come last in `segments`, so that they have codes, but are in no class, not even
-    `everything`. `root` is `first` or `last`: the morpheme that is the root of an unmarked word.
+    `everything`. `root` is one of `ROOTS`, and says which morpheme that is.
 
     >>> inventory = Inventory(("p", "b", "a"), ("syllabic", "voice"), ("--", "-+", "+0"))
     >>> inventory.ordered(inventory.having("syllabic", "-"))

@@ -65,7 +65,10 @@ def with_plain_marks(words: Words, inventory: Inventory, source: str) -> Words:
     if inventory.boundaries:
         before[follows(real) & ~first] = real
     if inventory.root_mark:
-        before[follows(real + 1)] = real + 1
+        if inventory.root == "last":  # The mark is ours, and may be out of date.
+            before[follows(real + 1) & ~first] = real
+        else:
+            before[follows(real + 1)] = real + 1
         before[_unmarked_roots(inventory, owners, first, before)] = real + 1
     marked = np.flatnonzero(before != END)
     codes = np.insert(words.codes[segments], marked, before[marked])
@@ -79,7 +82,7 @@ def with_plain_marks(words: Words, inventory: Inventory, source: str) -> Words:
 
 def _unmarked_roots(inventory: Inventory, owners: Ints, first: Bools, before: Ints) -> Ints:
     """The first segment of the root, in each word that has no mark."""
-    if inventory.root == "first":
+    if inventory.root == "marked or first":
         roots = np.flatnonzero(first)
     else:
         morphemes = np.flatnonzero(first | (before != END))

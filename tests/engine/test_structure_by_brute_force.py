@@ -126,8 +126,8 @@ def written_words(longest, root):
     shape = {
         None: morpheme,
         "first": rf"{morpheme}(\+{morpheme})*",
-        "last": rf"(?=.*√)√?{morpheme}([+√]{morpheme})*",
-    }[root if root in (None, "first") else "last"]
+        "last": rf"({morpheme}(\+{morpheme})*)?√{morpheme}",
+    }.get(root, rf"(?=.*√)√?{morpheme}([+√]{morpheme})*")
     symbols = SEGMENTS + {None: "", "first": "+"}.get(root, "+√")
     strings = ("".join(s) for n in range(longest + 1) for s in itertools.product(symbols, repeat=n))
     return [string for string in strings if not string or re.fullmatch(shape, string)]
@@ -146,6 +146,8 @@ def test_random_grammar(seed):
     spec = phonodsl.parse(text + "\n".join(lines)).spec
     short = written_words(5, root)
     longer = ["".join(chance.choices(short[1:], k=3)) for _ in range(150)]
+    if root == "last":
+        longer = [re.sub(r"^\+", "", re.sub("√(?=.*√)", "+", string)) for string in longer]
     strings = short + [string for string in longer if not re.search("[+√]{2}", string)]
 
     expected, dotted = [], []

@@ -124,7 +124,7 @@ def test_spellings_of_one_word(word):
 @pytest.mark.parametrize(
     ("root", "forms"),
     [
-        ("last", ["t a + p a √ n", "√ t a", "t a √ p a + n"]),
+        ("last", ["t a + p a √ n", "√ t a", "t a + p a √ n"]),
         ('"√" else first', ["√ t a + p a + n", "√ t a", "t a √ p a + n"]),
     ],
 )
@@ -221,7 +221,7 @@ def test_init_proposes_the_native_onsets():
 @pytest.mark.parametrize("order", [1, 2, 3])
 def test_an_ngram_with_roles_wastes_no_probability(order, tmp_path):
     grammar = phonodsl.parse("inventory t a\nsyllable nucleus = {a, a a}\nsyllable onset = t (t)")
-    words = ["t a", "a", "t a t", "a t t a", "t a a"]
+    words = ["t a", "a", "t a t", "a t t a t", "t a a"]
     model = phonodsl.train("ngram", words, features=grammar, order=order, syllables=True)
     model.save(tmp_path / "roles.model")
     model = phonodsl.load(tmp_path / "roles.model")
