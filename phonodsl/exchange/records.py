@@ -23,7 +23,7 @@ from phonodsl.phonology.patterns import (
     Role,
     Within,
 )
-from phonodsl.phonology.specification import Constraint, Specification
+from phonodsl.phonology.specification import Constraint, Specification, Tier
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.render.outline import is_named, without_tier
@@ -49,10 +49,13 @@ def constraint_table(spec: Specification) -> Table:
 
 def baseline_constraints(spec: Specification) -> list[Constraint]:
     """The baseline as a constraint against each segment, for programs that have no baseline."""
-    return [
-        Constraint(f"Baseline({segment})", OneOf(frozenset([segment])), weight=term)
-        for segment, term in spec.baseline.items()
-    ]
+    constraints = []
+    for segment, term in spec.baseline.items():
+        own = frozenset([segment])
+        # A morpheme boundary has a term too, and is seen only on a tier that lists it.
+        tier = Tier(segment, own) if segment in spec.inventory.boundaries else None
+        constraints.append(Constraint(f"Baseline({segment})", OneOf(own), tier, weight=term))
+    return constraints
 
 
 def otsoft_table(spec: Specification, words: Words, *, spreadsheet: bool) -> str:
