@@ -111,8 +111,8 @@ def print_comparison(
         raise click.UsageError("There is nothing to test against: give --ratings or --heldout.")
     if with_data and not bundle:
         raise click.UsageError("--with-data goes with --bundle.")
-    if (train_column or train_sheet) and (bundle or not train):
-        raise click.UsageError("--train-column and --train-sheet go with --train, not --bundle.")
+    if (train_column or train_sheet) and not train:
+        raise click.UsageError("--train-column and --train-sheet go with --train.")
     layout = {"column": column, "sheet": sheet}
     comparison = Comparison(
         models,
@@ -144,6 +144,8 @@ def print_comparison(
     if bundle:
         comparison.bundle(
             bundle,
+            train_column=train_column,
+            train_sheet=train_sheet,
             with_data=with_data,
             allow_outside=allow_outside,
             rating=rating if ratings else None,

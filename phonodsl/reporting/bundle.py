@@ -62,10 +62,17 @@ def figures_of(tables: Mapping[str, Table]) -> Figures:
 
 
 class Bundle:
-    """`layout` is how the ratings were read or, without any, the held-out words."""
+    """`layout` is how the ratings were read or, without any, the held-out words.
+
+    Its keys that start with `train_` are for the training corpus.
+    """
 
     def __init__(self, study: Study, folder: Path, with_data: bool, layout: Mapping[str, str]):
-        self.study, self.folder, self.with_data, self.layout = study, folder, with_data, layout
+        self.study, self.folder, self.with_data = study, folder, with_data
+        self.layout = {key: each for key, each in layout.items() if not key.startswith("train_")}
+        self.train_layout = {
+            key.removeprefix("train_"): layout[key] for key in layout if key not in self.layout
+        }
         self.checksums: dict[str, str] = {}
         self.left_out: list[str] = []
 
@@ -140,12 +147,13 @@ class Bundle:
                 self._data("heldout", study.heldout, {} if study.ratings else self.layout),
             )
         if study.train is not None:
-            yield "train", self._data("train", study.train, {})
+            yield "train", self._data("train", study.train, self.train_layout)
 
     def _data(self, use: str, data: Ratings | Corpus, layout: Mapping[str, str]) -> dict[str, str]:
         """Where a reader finds it. What no file gives, as a DataFrame, has to be written out."""
         corpus = data.items if isinstance(data, Ratings) else data
         if not _is_in_its_file(data, corpus, layout):
+            note(f"No file gives {corpus.source} as it was used, so the bundle holds a copy.")
             return {
                 "file": self._put(f"{DATA}/{use}.tsv", render_table(_tidy(data), "tsv").encode())
             }

@@ -112,7 +112,8 @@ class Comparison:
         """Write a paper's supplement: the grammars, the report, checksums, and a file for `run`.
 
         With `with_data`, it also holds copies of the ratings and the word lists. `layout` has the
-        `column`, `sheet` and `rating` that they were read with; data that its file would not give
+        `column`, `sheet` and `rating` that they were read with, and any `train_column` and
+        `train_sheet`; data that its file would not give
         again, such as a DataFrame, is always written into the bundle.
         """
         given = {name: value for name, value in layout.items() if value is not None}

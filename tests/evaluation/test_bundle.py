@@ -60,3 +60,11 @@ def test_models_and_data_that_were_never_files_are_written_out():
     table = phonodsl.run("b")
     assert table.reproduced.all()
     assert {'a "b" less c', 'c added to a "b"', "c, group legal"} <= set(table.source)
+
+
+def test_the_training_corpus_is_read_from_the_same_column(run, files):
+    files("two.csv", "form,other\np a,t l a\ns a p,p p a\nl a t,s s a\n")
+    given = ("--train", "two.csv", "--train-column", "other", "--ratings", "ratings.tsv")
+    run("compare", "ngram", *given, "--draws", "0", "--bundle", "b")
+    assert not Path("b/data").exists()
+    assert phonodsl.run("b").reproduced.all()
