@@ -88,7 +88,7 @@ class ClassWords:
         self.heads["segment"] = self.everything
         self.vowels = self.heads.get("vowel", frozenset())
         self.consonants = self.heads.get("consonant", frozenset())
-        self._adjectives = list(self._list_adjectives())
+        self._adjectives = list(adjectives(self.inventory, self.vowels, self.consonants))
         self.noun = cache(self._noun)
 
     def dimension(self, feature: str) -> str:
@@ -242,36 +242,40 @@ class ClassWords:
         titles = [noun.title for noun in nouns] + ([self._list(rest).title] if rest else [])
         return Noun(stem, "", self.head(members), "Or".join(titles))
 
-    def _list_adjectives(self) -> Iterator[_Adjective]:
-        having, everything = self.inventory.having, self.everything
-        features = table_features(self.inventory)
-        domains = (
-            dict.fromkeys(_OF_VOWELS[:2], everything - self.consonants)
-            | dict.fromkeys(_OF_ANY, everything)
-            | dict.fromkeys(_OF_VOWELS, everything - self.consonants)
-            | dict.fromkeys(_OF_CONSONANTS, everything - self.vowels)
-        )
-        for standard, domain in domains.items():
-            if not (feature := features.get(standard)):
-                continue
-            plus, minus = (adjective(value, feature) or "" for value in "+-")
-            if standard == "back" and "front" not in features:
-                minus = "front"
-            yield _Adjective(plus, feature, having(feature, "+"), domain, 1)
-            # Where a feature has only + and 0, whatever lacks it is the other kind.
-            others = everything - having(feature, "+")
-            if minus.startswith("non-"):
-                yield _Adjective(minus, feature, others, domain, 1.2)
-            else:
-                yield _Adjective(minus, feature, having(feature, "-") or others, domain, 1)
-            if standard == "low" and "high" in features:
-                yield _Adjective("mid", "mid", others - having(features["high"], "+"), domain, 1)
-        for feature in self.inventory.features:
-            cost = 3 if standard_name(feature) in _MAJOR_FEATURES else 1.6
-            for value in "+-":
-                word = f"[{value}{feature}]"
-                yield _Adjective(word, feature, having(feature, value), everything, cost)
-
 
 def _phrase(noun: str, adjectives: list[str]) -> Noun:
     return Noun(noun, "", noun, titled(" ".join([*adjectives, noun])), tuple(adjectives))
+
+
+def adjectives(
+    inventory: Inventory, vowels: SegmentSet, consonants: SegmentSet
+) -> Iterator[_Adjective]:
+    """The usual words, and then each feature value in square brackets."""
+    having, everything = inventory.having, inventory.everything
+    features = table_features(inventory)
+    domains = (
+        dict.fromkeys(_OF_VOWELS[:2], everything - consonants)
+        | dict.fromkeys(_OF_ANY, everything)
+        | dict.fromkeys(_OF_VOWELS, everything - consonants)
+        | dict.fromkeys(_OF_CONSONANTS, everything - vowels)
+    )
+    for standard, domain in domains.items():
+        if not (feature := features.get(standard)):
+            continue
+        plus, minus = (adjective(value, feature) or "" for value in "+-")
+        if standard == "back" and "front" not in features:
+            minus = "front"
+        yield _Adjective(plus, feature, having(feature, "+"), domain, 1)
+        # Where a feature has only + and 0, whatever lacks it is the other kind.
+        others = everything - having(feature, "+")
+        if minus.startswith("non-"):
+            yield _Adjective(minus, feature, others, domain, 1.2)
+        else:
+            yield _Adjective(minus, feature, having(feature, "-") or others, domain, 1)
+        if standard == "low" and "high" in features:
+            yield _Adjective("mid", "mid", others - having(features["high"], "+"), domain, 1)
+    for feature in inventory.features:
+        cost = 3 if standard_name(feature) in _MAJOR_FEATURES else 1.6
+        for value in "+-":
+            word = f"[{value}{feature}]"
+            yield _Adjective(word, feature, having(feature, value), everything, cost)

@@ -7,7 +7,8 @@ from phonodsl.analysis.glosses.class_words import ClassWords
 from phonodsl.analysis.glosses.names import names
 from phonodsl.analysis.glosses.phrases import Phrases
 from phonodsl.analysis.glosses.sentences import sentence
-from phonodsl.analysis.glosses.shape import TooIntricate, shape_of
+from phonodsl.analysis.glosses.shape import TooIntricate
+from phonodsl.analysis.glosses.shape_reader import shape_of
 from phonodsl.analysis.glosses.topics import topic
 from phonodsl.language.reader import resolver_of
 from phonodsl.phonology.patterns import Conjunction

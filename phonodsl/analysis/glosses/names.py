@@ -3,9 +3,9 @@
 import re
 from itertools import groupby
 
+from phonodsl.analysis.glosses.links import linked_pair
 from phonodsl.analysis.glosses.nouns import Noun, in_words, titled
 from phonodsl.analysis.glosses.phrases import Phrases
-from phonodsl.analysis.glosses.sentences import linked_pair
 from phonodsl.analysis.glosses.shape import Edge, Either, Element, Elements, Group, Slot, Worded
 from phonodsl.analysis.glosses.topics import slots_in
 
