@@ -159,6 +159,10 @@ def test_ctrl_c_keeps_the_grammar_so_far(run, tmp_path, monkeypatch):
     out = tmp_path / "out.phon"
     run("learn", tmp_path / "bare.phon", tmp_path / "words.txt", "-o", out, status=130)
     assert phonodsl.load(out).weights == partial.weights
+    assert "Unfinished" in phonodsl.load(out).export("markdown")
+    monkeypatch.undo()
+    run("learn", out, tmp_path / "words.txt", "-o", out)
+    assert "Unfinished" not in out.read_text(encoding="utf-8")
 
 
 def test_every_run_writes_the_same_bytes():
