@@ -13,7 +13,7 @@ from phonodsl.errors import PhonodslError
 from phonodsl.language.diagnostics import listed
 from phonodsl.language.reader import parse_set
 from phonodsl.language.templates import parse_template
-from phonodsl.phonology.arrays import Floats, totals
+from phonodsl.phonology.arrays import Floats, Ints, totals
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.patterns import Chain, OneOf, Pattern
 from phonodsl.phonology.specification import HARD, Constraint, Specification, Tier
@@ -102,7 +102,8 @@ def _segment_pairs(
     codes = words.codes[kept].astype(np.intp)
     owners = np.append(np.arange(len(words)).repeat(words.lengths)[kept], -1)
     # State 0 has read nothing. With no gap it alone accepts, and every segment leads out of it.
-    successor, accepting = np.ones((2, size), dtype=np.intp), np.array([True, False])
+    successor: Ints = np.ones((2, size), dtype=np.intp)
+    accepting = np.array([True, False])
     if gap:
         automaton = compile_constraint(inventory, gap)
         successor = automaton.successor

@@ -70,6 +70,7 @@ class Design:
             best = singles.setdefault((int(sources[at]), int(broken[rows[at]].argmax())), [])
             if len(best) < _CHANGES_A_WORD:
                 best.append(at)
+        sets: list[tuple[tuple[int, ...], Sequence[str], float]]
         if len(self.targets) == 1:
             sets = [
                 ((at,), bad.forms[at : at + 1], costs[at]) for b in singles.values() for at in b

@@ -66,7 +66,7 @@ def stimulus_table(
     conditions = _CONDITIONS[len(tested)]
     table: Table = {name: [each.forms[at] for each in sets] for at, name in enumerate(conditions)}
     own = ["penalty", "wellformedness"] if grammar.has_penalties else []
-    scored = [(name, grammar, name) for name in own]
+    scored: list[tuple[str, Model, str]] = [(name, grammar, name) for name in own]
     scored += [(name, model, "wellformedness") for name, model in models.items()]
     for name, model, column in scored:
         scores = _scores(model, sets, column)

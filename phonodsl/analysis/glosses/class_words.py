@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
+from phonodsl.analysis.glosses.adjectives import adjectives
 from phonodsl.analysis.glosses.nouns import Noun, joined, titled
 from phonodsl.language.describing import describe_set
 from phonodsl.phonology.conventional import conventional_classes
-from phonodsl.phonology.feature_names import adjective, standard_name, table_features
+from phonodsl.phonology.feature_names import standard_name, table_features
 from phonodsl.phonology.inventory import SegmentSet
 from phonodsl.phonology.specification import Specification
 
@@ -19,19 +20,6 @@ _NOUNS = (
     *("sibilant", "nasal", "liquid", "lateral", "rhotic", "glide", "approximant", "diphthong"),
     *("ejective", "aspirate", "implosive", "click", "labial", "coronal", "dorsal", "dental"),
     *("alveolar", "retroflex", "palatal", "velar", "uvular", "guttural", "glottal"),
-)
-_MAJOR_FEATURES = ("syllabic", "consonantal", "sonorant", "approximant", "delayed_release")
-"""Their values say less to a reader than the nouns do."""
-
-# In the order in which English strings their adjectives together.
-_OF_ANY = ("long", "voice", "nasal")
-_OF_VOWELS = (
-    *("stress", "primary", "tense", "advanced_tongue_root", "high", "low", "back", "front"),
-    *("round", "rhotic"),
-)
-_OF_CONSONANTS = (
-    *("spread_glottis", "constricted_glottis", "implosive", "strident", "anterior", "distributed"),
-    *("labial", "labiodental", "coronal", "dorsal", "lateral", "continuant"),
 )
 _DIMENSIONS = {
     "voice": "voicing",
@@ -54,17 +42,6 @@ _DIMENSIONS = {
 }
 
 
-@dataclass(frozen=True)
-class _Adjective:
-    """It is used only of segments in `domain`. A `cost` of 1 is a usual word."""
-
-    word: str
-    feature: str
-    members: SegmentSet
-    domain: SegmentSet
-    cost: float
-
-
 class ClassWords:
     """Names the sets of one grammar, by the usual terms first and then by the author's own.
 
@@ -77,7 +54,8 @@ class ClassWords:
     def __init__(self, spec: Specification):
         self.spec, self.inventory = spec, spec.inventory
         self.everything = self.inventory.everything
-        self.heads = {each.noun: each.members for each in conventional_classes(self.inventory)}
+        classes = conventional_classes(self.inventory)
+        self.heads = {each.noun: each.members for each in classes if each.noun != "mid vowel"}
         for name, members in spec.classes.items():
             noun = {"C": "consonant", "V": "vowel"}.get(name, name.lower().removesuffix("s"))
             if noun in _NOUNS and members != self.heads.get(f"{noun} consonant"):
@@ -107,12 +85,14 @@ class ClassWords:
             return Noun("", words, noun.head, titled(" ".join(noun.adjectives)))
         return noun
 
-    def usual(self, members: SegmentSet, among: SegmentSet, spelling: str = "") -> Noun | None:
+    def usual(
+        self, members: SegmentSet, among: SegmentSet, spelling: str = "", most: float = 2.5
+    ) -> Noun | None:
         """The set in a few of the field's words or the author's, if there are such words."""
         return (
             self._described(members, among, spelling, 1.5)
             or self._authors(members, among, spelling)
-            or self._described(members, among, spelling, 2.5)
+            or self._described(members, among, spelling, most)
         )
 
     def listed(self, members: SegmentSet, last: str = "or") -> str:
@@ -135,7 +115,9 @@ class ClassWords:
             noun = self._described(members, among, spelling, 1.1)
             if noun := noun or self._all_but(members, among, spelling):
                 return noun
-        if len(members) > 1 and (noun := self.usual(members, among, spelling)):
+        # A few segments that are written as a list are best read as one, unless they have a name.
+        most = 1.5 if len(members) <= _SHORT_LIST and spelling.startswith("{") else 2.5
+        if len(members) > 1 and (noun := self.usual(members, among, spelling, most)):
             return noun
         if len(members) <= _SHORT_LIST:
             return self._list(members)
@@ -175,7 +157,7 @@ class ClassWords:
                 for chosen in combinations(fitting, size):
                     cost = sum(each.cost for each in chosen) + 0.3 * (noun == "segment")
                     if cost <= most:
-                        cost -= 0.15 * sum(bool({a.word, a.feature} & said) for a in chosen)
+                        cost -= 0.4 * sum(bool({a.word, a.feature} & said) for a in chosen)
                         cost += 0.01 * len(head) / len(self.everything) - 0.1 * (noun in said)
                         covered = base.intersection(*(each.members for each in chosen))
                         yield cost, covered, _phrase(noun, [each.word for each in chosen])
@@ -243,39 +225,5 @@ class ClassWords:
         return Noun(stem, "", self.head(members), "Or".join(titles))
 
 
-def _phrase(noun: str, adjectives: list[str]) -> Noun:
-    return Noun(noun, "", noun, titled(" ".join([*adjectives, noun])), tuple(adjectives))
-
-
-def adjectives(
-    inventory: Inventory, vowels: SegmentSet, consonants: SegmentSet
-) -> Iterator[_Adjective]:
-    """The usual words, and then each feature value in square brackets."""
-    having, everything = inventory.having, inventory.everything
-    features = table_features(inventory)
-    domains = (
-        dict.fromkeys(_OF_VOWELS[:2], everything - consonants)
-        | dict.fromkeys(_OF_ANY, everything)
-        | dict.fromkeys(_OF_VOWELS, everything - consonants)
-        | dict.fromkeys(_OF_CONSONANTS, everything - vowels)
-    )
-    for standard, domain in domains.items():
-        if not (feature := features.get(standard)):
-            continue
-        plus, minus = (adjective(value, feature) or "" for value in "+-")
-        if standard == "back" and "front" not in features:
-            minus = "front"
-        yield _Adjective(plus, feature, having(feature, "+"), domain, 1)
-        # Where a feature has only + and 0, whatever lacks it is the other kind.
-        others = everything - having(feature, "+")
-        if minus.startswith("non-"):
-            yield _Adjective(minus, feature, others, domain, 1.2)
-        else:
-            yield _Adjective(minus, feature, having(feature, "-") or others, domain, 1)
-        if standard == "low" and "high" in features:
-            yield _Adjective("mid", "mid", others - having(features["high"], "+"), domain, 1)
-    for feature in inventory.features:
-        cost = 3 if standard_name(feature) in _MAJOR_FEATURES else 1.6
-        for value in "+-":
-            word = f"[{value}{feature}]"
-            yield _Adjective(word, feature, having(feature, value), everything, cost)
+def _phrase(noun: str, words: list[str]) -> Noun:
+    return Noun(noun, "", noun, titled(" ".join([*words, noun])), tuple(words))

@@ -2,7 +2,7 @@
 
 import re
 
-_NEARLY_ALWAYS, _MOSTLY = 0.1, 0.35
+_NEARLY_ALWAYS, _MOSTLY = 0.1, 0.4
 """Of the words that would break a constraint by chance, the share that do."""
 
 # A rule's wording, then that of a strong tendency and of a weak one.

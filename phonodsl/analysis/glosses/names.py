@@ -44,6 +44,8 @@ def names(phrases: Phrases) -> list[str]:
         found = [_hyphenated(name + namer.scope) for name in namer.names()]
         if not rough and not namer.on_tier and found[0] in _ESTABLISHED:
             return [_ESTABLISHED[found[0]], *found]
+        if len(found[0]) > _LONGEST:
+            found = [re.sub("(V)owel(?!s)|(C)onsonant(?![as])", r"\1\2", name) for name in found]
         if len(found[0]) <= _LONGEST:
             return [name for name in found if len(name) <= _LONGEST]
     segments = frozenset().union(*(slot.members for slot in slots_in(phrases.shape.elements)))

@@ -1,0 +1,69 @@
+"""The adjectives that pick out segments of an inventory, such as voiced, lax and mid."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from phonodsl.phonology.feature_names import adjective, standard_name, table_features
+from phonodsl.phonology.inventory import Inventory, SegmentSet
+
+_MAJOR_FEATURES = ("syllabic", "consonantal", "sonorant", "approximant", "delayed_release")
+"""Their values say less to a reader than the nouns do."""
+
+# In the order in which English strings their adjectives together.
+_OF_ANY = ("long", "voice", "nasal")
+_OF_VOWELS = (
+    *("stress", "primary", "tense", "advanced_tongue_root", "high", "low", "back", "front"),
+    *("round", "rhotic"),
+)
+_OF_CONSONANTS = (
+    *("spread_glottis", "constricted_glottis", "implosive", "strident", "anterior", "distributed"),
+    *("labial", "labiodental", "coronal", "dorsal", "lateral", "continuant"),
+)
+
+
+@dataclass(frozen=True)
+class Adjective:
+    """It is used only of segments in `domain`. A `cost` of 1 is a usual word."""
+
+    word: str
+    feature: str
+    members: SegmentSet
+    domain: SegmentSet
+    cost: float
+
+
+def adjectives(
+    inventory: Inventory, vowels: SegmentSet, consonants: SegmentSet
+) -> Iterator[Adjective]:
+    """The usual words, and then each feature value in square brackets."""
+    having, everything = inventory.having, inventory.everything
+    features = table_features(inventory)
+    domains = (
+        dict.fromkeys(_OF_VOWELS[:2], everything - consonants)
+        | dict.fromkeys(_OF_ANY, everything)
+        | dict.fromkeys(_OF_VOWELS, everything - consonants)
+        | dict.fromkeys(_OF_CONSONANTS, everything - vowels)
+    )
+    if "coronal" in features:
+        domains |= dict.fromkeys(("anterior", "distributed"), having(features["coronal"], "+"))
+    for standard, domain in domains.items():
+        if not (feature := features.get(standard)):
+            continue
+        plus, minus = (adjective(value, feature) or "" for value in "+-")
+        if standard == "back" and "front" not in features:
+            minus = "front"
+        yield Adjective(plus, feature, having(feature, "+"), domain, 1)
+        # Where a feature has only + and 0, whatever lacks it is the other kind.
+        others = everything - having(feature, "+")
+        if minus.startswith("non-"):
+            yield Adjective(minus, feature, others, domain, 1.2)
+            yield Adjective(minus, feature, having(feature, "-"), domain, 1.3)
+        else:
+            yield Adjective(minus, feature, having(feature, "-") or others, domain, 1)
+        if standard == "low" and "high" in features:
+            yield Adjective("mid", "mid", others - having(features["high"], "+"), domain, 1)
+    for feature in inventory.features:
+        cost = 3 if standard_name(feature) in _MAJOR_FEATURES else 1.6
+        for value in "+-":
+            word = f"[{value}{feature}]"
+            yield Adjective(word, feature, having(feature, value), everything, cost)
