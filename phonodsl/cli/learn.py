@@ -41,7 +41,8 @@ def command(
     """Learn constraints from a corpus.
 
     GRAMMAR gives the features, the tiers and any constraints to start from. A feature table works
-    too. Given a corpus alone, it learns over bare segments. Ctrl-C keeps the grammar so far.
+    too. Given a corpus alone, it starts as init does, or from bare segments if the words are not
+    IPA or ARPAbet. Ctrl-C keeps the grammar so far.
 
     A summary shows the core, and says which of your own constraints are too broad, too narrow or
     no longer needed.

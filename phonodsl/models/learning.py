@@ -34,7 +34,8 @@ def learn(grammar: Grammar | Source | None, corpus: WordSource, **settings: Any)
     """The grammar with the constraints that the corpus calls for added. See docs/learning.md.
 
     `grammar` gives the features, the tiers and any constraints to start from. With None, the
-    learner works over the corpus's bare segments. `settings` are the fields of `LearnSettings`.
+    learner starts as `init` does, or from bare segments if the words are not IPA or ARPAbet.
+    `settings` are the fields of `LearnSettings`.
     Ctrl-C returns the grammar so far, with a warning.
 
     >>> learned = learn(None, {"p a": 50, "a p": 50, "a a": 50}, frequency="counts")

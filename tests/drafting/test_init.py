@@ -197,6 +197,19 @@ def test_the_grammar_reads_whatever_it_was_made_from(words):
         assert len(split(grammar, words)) == len(words)
 
 
+def test_learn_starts_from_the_draft(run, tmp_path):
+    words, learned = tmp_path / "words.txt", tmp_path / "learned.phon"
+    words.write_text("\n".join(f"/{word}/" for word in lexicon()[:400]), "utf-8")
+    assert "the words are in IPA" in run("learn", words, "--core", "-o", learned).stderr
+    grammar = phonodsl.load(learned)
+    assert members(grammar, "[+nasal]") == {"m", "n"}
+    assert grammar.score(["/pa.ta.ka/", "/ptkaaa/"]).accepted.tolist() == [True, False]
+
+
+def test_learn_keeps_another_alphabet_bare():
+    assert not phonodsl.learn(None, ["r\\ { t", "S @ 2", "T I N"]).inventory.features
+
+
 def test_compare_gives_the_learner_features_for_unseen_segments_too(run, tmp_path):
     (tmp_path / "words.txt").write_text("\n".join(lexicon()[:400]), "utf-8")
     (tmp_path / "rated.csv").write_text("form,rating\npata,7\nbata,5\nptka,1\nsiti,3\n", "utf-8")

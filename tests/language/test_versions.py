@@ -9,7 +9,6 @@ import pytest
 import phonodsl
 from phonodsl.language import chart
 from phonodsl.language.reader import parse, parse_set
-from phonodsl.models.storage import read_model
 from phonodsl.phonology.encoding import infer_inventory, split_form
 from phonodsl.phonology.lookalikes import lookalike
 from phonodsl.reporter import quietly
@@ -62,7 +61,7 @@ def test_a_saved_model_splits_as_it_did(version, split, tmp_path):
 
 
 def test_a_format_1_model_takes_the_longest_segment():
-    assert not read_model(FORMAT_1.read_bytes(), "old").inventory.transcription.marks_lead
+    assert not phonodsl.load(FORMAT_1).inventory.transcription.marks_lead
 
 
 @pytest.mark.parametrize("mark", chart.SECONDARY)

@@ -89,7 +89,7 @@ def test_the_readable_table(capsys):
         "───────  ───────  ─────  ─────",
         "t͡ʃ a̰       0.333   1200  true",
         "[bold]   2.0e-07      3  false",
-        "語           inf",
+        "語             ∞",
     ]
 
 
