@@ -6,6 +6,7 @@ import numpy as np
 
 from phonodsl.induction.core.shapes import Ban
 from phonodsl.induction.core.standards import ATTESTED_RATIO, Standard
+from phonodsl.induction.core.views import View, ViewGrams
 from phonodsl.induction.draft import Draft
 from phonodsl.induction.grams import Grams
 from phonodsl.phonology.arrays import Bools, Floats, Ints, totals
@@ -41,7 +42,10 @@ class Evidence:
         self.redraw(draft)
 
     def open(self, tier: Tier | None, order: int) -> None:
-        grams = Grams(self._inventory, tier.members if tier else self._inventory.everything, order)
+        members = tier.members if tier else self._inventory.everything
+        grams = Grams(self._inventory, members, order)
+        if isinstance(tier, View):
+            grams = ViewGrams(self._inventory, tier, order)
         observed: list[Floats] = [each.astype(np.float32) for each in grams.count(self.words)]
         self._tiers[tier] = _TierCounts(
             grams, observed, [np.zeros(o.shape, bool) for o in observed]
@@ -126,7 +130,12 @@ class Evidence:
         for banned in self._tiers[ban.tier].banned[ban.cells.ndim - 1 :]:
             banned |= ban.cells
             banned |= ban.cells if banned.ndim == ban.cells.ndim else ban.cells[..., None]
-        if ban.tier and ban.cells.ndim == 2:
+        for view, counts in self._tiers.items():
+            if isinstance(view, View) and view.base == ban.tier:
+                inside = (slice(1, None),) * ban.cells.ndim  # A piece's edge is not the word's.
+                for banned in counts.banned[ban.cells.ndim - 1 : ban.cells.ndim]:
+                    banned[inside] |= ban.cells[inside]
+        if ban.tier and not isinstance(ban.tier, View) and ban.cells.ndim == 2:
             segments = self._inventory.ordered(self._inventory.everything)
             shown = np.array([True, *(segment in ban.tier.members for segment in segments)])
             cells = np.zeros((len(shown), len(shown)), dtype=bool)

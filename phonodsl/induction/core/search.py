@@ -13,6 +13,7 @@ from phonodsl.induction.core.series import merged
 from phonodsl.induction.core.shapes import Ban, Shape
 from phonodsl.induction.core.standards import BAN, PER_WORD
 from phonodsl.induction.core.statements import STATEMENTS, Statement, gaps
+from phonodsl.induction.core.structure import views_of
 from phonodsl.induction.core.tiers import TierFinder
 from phonodsl.induction.criteria import Gain, best_weight, gain
 from phonodsl.induction.draft import LearnedConstraint
@@ -78,10 +79,13 @@ class CoreSearch:
         self._round(room)
         if settings.tiers != "auto" or settings.max_gram == 1:
             return
-        finder = TierFinder(self._slots[None], self._evidence)
+        finders = [TierFinder(self._slots[None], self._evidence)]
+        if self._vocabulary.inventory.boundaries:
+            finders.append(TierFinder(self._slots[None], self._evidence, within_morphemes=True))
         for _ in range(MAX_PROPOSED_TIERS):
             known = {slots.members for slots in self._slots.values()}
-            found = finder.best(known, max(_TIER_WORTH * self._least, self._price * _LEAST_NATS))
+            least = max(_TIER_WORTH * self._least, self._price * _LEAST_NATS)
+            found = next(filter(None, (finder.best(known, least) for finder in finders)), None)
             if not found:
                 return
             self._open(self._vocabulary.tier(found.name, found.natural, found.transparent))
@@ -102,7 +106,12 @@ class CoreSearch:
         longest = min(self._state.settings.max_gram, 3, (tier and tier.grams) or 3)
         self._slots[tier] = Slots(self._vocabulary, tier)
         self._evidence.open(tier, longest)
-        self._scores |= dict.fromkeys(shapes_on(self._slots[tier], longest), math.inf)
+        shapes = shapes_on(self._slots[tier], longest)
+        for view, own in views_of(self._slots[tier], shapes, self._state.words).items():
+            self._slots[view] = self._slots[tier]
+            self._evidence.open(view, max(len(shape.slots) for shape in own))
+            shapes = shapes + own
+        self._scores |= dict.fromkeys(shapes, math.inf)
 
     def _round(self, room: int) -> bool:
         """Add constraints until the sample is spent, and refit. Returns whether any was added."""

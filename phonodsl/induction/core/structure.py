@@ -1,7 +1,6 @@
 """Candidates for the core that speak of syllables and morphemes: the usual shapes, in a `View`."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from phonodsl.induction.core.families import Slots, agreement, identity, sonority
@@ -11,7 +10,16 @@ from phonodsl.induction.core.views import Piece, View
 from phonodsl.induction.vocabulary import EDGE, Phrase, joined
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.inventory import SegmentSet
-from phonodsl.phonology.patterns import Chain, Choice, Edge, OneOf, Pattern, Within, in_role, matches_empty
+from phonodsl.phonology.patterns import (
+    Chain,
+    Choice,
+    Edge,
+    OneOf,
+    Pattern,
+    Within,
+    in_role,
+    matches_empty,
+)
 from phonodsl.phonology.specification import Constraint
 from phonodsl.phonology.words import Words
 
@@ -70,10 +78,12 @@ class _ViewBan(Ban):
             return f"{self._in_role(whole, str(whole))} -> {first.but}"
         if self._is_single:
             return f"*{self._in_role(first, str(first))}"
-        *texts, where = self.link.spell(first, second) if self.link else (*map(str, self.phrases), "")
+        *texts, where = (
+            self.link.spell(first, second) if self.link else (*map(str, self.phrases), "")
+        )
         if piece == "contact":
             return f"*{texts[0]} . {texts[1]}{where}"
-        return f"*{joined(list(map(self._in_role, self.phrases, texts)))}{where}"
+        return f"*{joined(list(map(self._in_role, self.phrases, texts, strict=True)))}{where}"
 
     def _in_role(self, phrase: Phrase, text: str) -> str:
         """`[stop, +voice]` as `[coda, stop, +voice]`, and `C$1` as `coda$1`."""
@@ -104,7 +114,9 @@ class _ViewShape(Shape):
 
     def best(self, merits: Floats) -> tuple[float, Ban]:
         score, ban = super().best(merits)
-        return score, _ViewBan(self.tier, ban.phrases, ban.segments, ban.link, ban.pair, self.margins)
+        return score, _ViewBan(
+            self.tier, ban.phrases, ban.segments, ban.link, ban.pair, self.margins
+        )
 
 
 def views_of(on: Slots, shapes: list[Shape], words: Words) -> dict[View, list[Shape]]:

@@ -47,10 +47,11 @@ class TierCandidate:
 
 
 class _Line:
-    """Words end to end with a boundary, symbol 0, between each two."""
+    """Words end to end. Symbol 0, a boundary, is between each two and for codes from `breaks`."""
 
-    def __init__(self, words: Words, counts: Floats):
-        self._symbols = np.append(np.insert(words.codes.astype(np.intp) + 1, words.starts, 0), 0)
+    def __init__(self, words: Words, counts: Floats, breaks: int):
+        symbols = np.where(words.codes < breaks, words.codes.astype(np.intp) + 1, 0)
+        self._symbols = np.append(np.insert(symbols, words.starts, 0), 0)
         self._counts = counts.repeat(words.lengths + 1)
 
     def far_pairs(self, shown: Bools) -> Floats:
@@ -67,11 +68,12 @@ class _Line:
 class TierFinder:
     """Scores tiers by the default tier's pairs, counting only what a tier would add."""
 
-    def __init__(self, slots: Slots, evidence: Evidence):
+    def __init__(self, slots: Slots, evidence: Evidence, within_morphemes: bool = False):
         self._vocabulary, self._evidence = slots.vocabulary, evidence
         inventory = self._vocabulary.inventory
         self._symbols = [0, *(inventory.codes[segment] + 1 for segment in slots.segments)]
         self._segments = slots.segments
+        self._breaks = len(inventory.everything if within_morphemes else inventory.segments)
         self._vowels = self._vocabulary.conventional.get("V", frozenset())
         shapes = (
             shape
@@ -90,7 +92,7 @@ class TierFinder:
             chosen = np.random.default_rng(0).choice(len(words), _WORDS_READ, p=share)
             counts = np.full(_WORDS_READ, words.counts.sum() / _WORDS_READ)
             words = replace(words.take(chosen), counts=counts)
-        self._corpus = _Line(words, words.counts)
+        self._corpus = _Line(words, words.counts, self._breaks)
         self._candidates = list(self._natural_tiers(slots))
 
     def _natural_tiers(self, slots: Slots) -> Iterator[TierCandidate]:
@@ -112,7 +114,7 @@ class TierFinder:
 
     def best(self, known: set[SegmentSet], least: float) -> TierCandidate | None:
         """The new tier whose best constraint scores most, if that is over `least`."""
-        self._sample = _Line(self._evidence.sample, self._evidence.counts)
+        self._sample = _Line(self._evidence.sample, self._evidence.counts, self._breaks)
         worths = {}
         for tier in self._candidates:
             if tier.members == self._vowels:
