@@ -65,7 +65,7 @@ def test_the_report_has_its_plots_and_keeps_text_as_text(project, run):
 
 def test_listing_and_copying(run, tmp_path):
     assert [line.split("\t")[0] for line in run("replicate").stdout.splitlines()[1:]] == [
-        *("hayes-wilson2008", "mayer-nelson2020", "sarver2020")
+        *("hayes-wilson2008", "judgments", "mayer-nelson2020", "sarver2020")
     ]
     copy = tmp_path / "mine.toml"
     run("replicate", "sarver2020", "--copy", copy)

@@ -70,4 +70,5 @@ def test_arabic_doubles_come_last():
     words = strings("smk", 4)
     roots = [word.replace(" ", "") for word in words]
     expected = [len(root) >= 3 and not re.search(r"(.)\1.", root) for root in roots]
-    assert phonodsl.load("arabic-roots").score(words).accepted.tolist() == expected
+    breaks_nothing_hard = phonodsl.load("arabic-roots").score(words, threshold=0).accepted
+    assert breaks_nothing_hard.tolist() == expected

@@ -261,7 +261,9 @@ def test_normalisers_and_the_fitted_gradient(seed):
     declarations, texts, counts = random_grammar(seed, 4)
     seen = np.random.default_rng(seed).poisson(20 * np.exp(-counts.sum(axis=1))) + 1
     grammar = phonodsl.parse("\n".join([*declarations, *texts]))
-    fitted = grammar.fit(dict(zip(FORMS, seen.tolist(), strict=True)))
+    fitted = grammar.fit(
+        dict(zip(FORMS, seen.tolist(), strict=True)), frequency="counts", baseline="uniform"
+    )
     weights = np.array(list(fitted.weights.values()))
     harmonies = -counts @ weights
     given_length = harmonies - [logsumexp(harmonies[length == LENGTHS]) for length in LENGTHS]
