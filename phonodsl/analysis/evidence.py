@@ -25,7 +25,8 @@ _NOTICEABLE = 0.05
 _SPELLING_COLUMNS = ("spelling", "orthography", "word", "column1")
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _SENTENCE = re.compile(
-    r"(No|[0-9,]+) words? breaks? this(?:, where ([0-9,.]+) would by chance)?(?:\.|: (.*))"
+    r"(No|[0-9,]+) words? breaks? this(?:, where ([0-9,.]+) would by chance)?"
+    r"(?: and ([0-9,.]+) under the other constraints)?(?:\.|: (.*))"
 )
 
 
@@ -34,7 +35,8 @@ class Evidence:
     """How many words break a constraint, how many would by chance, and the commonest of them.
 
     By chance, words have the same lengths, and segments are drawn at the list's frequencies.
-    `spellings` are those of the exceptions, if the list has any.
+    `spellings` are those of the exceptions, if the list has any. `otherwise` is how many the
+    other constraints would allow, and is given where chance alone makes the gap look small.
 
     >>> evidence = Evidence(2, 6901.5, ("s p a", "b r a"), ("spa", "bra"))
     >>> print(evidence)
@@ -47,6 +49,7 @@ class Evidence:
     chance: float | None
     exceptions: tuple[str, ...]
     spellings: tuple[str, ...] = ()
+    otherwise: float | None = None
 
     def __str__(self) -> str:
         count = max(round(self.observed), len(self.exceptions))
@@ -54,6 +57,8 @@ class Evidence:
         text += " this"
         if self.chance is not None and self.chance >= _NOTICEABLE:
             text += f", where {roughly(self.chance)} would by chance"
+            if self.otherwise is not None:
+                text += f" and {roughly(self.otherwise)} under the other constraints"
         if not self.exceptions:
             return f"{text}."
         quoted = [
@@ -70,7 +75,7 @@ class Evidence:
         """The evidence in such a sentence, unless someone has reworded it."""
         if not (found := _SENTENCE.fullmatch(text)):
             return None
-        observed, chance, listed = found.groups()
+        observed, chance, otherwise, listed = found.groups()
         words = re.findall(rf"({_QUOTED})(?: \(([^()]*)\))?", listed or "")
         spellings = tuple(spelling for _, spelling in words)
         return cls(
@@ -78,6 +83,7 @@ class Evidence:
             float(chance.replace(",", "")) if chance else None,
             tuple(unquoted(form) for form, _ in words),
             spellings if any(spellings) else (),
+            float(otherwise.replace(",", "")) if otherwise else None,
         )
 
 

@@ -74,7 +74,8 @@ def write_learned(
     weighted = all(each.weight is not None for each in everything)
     examples = {number: _example(pair, weighted) for number, pair in pairs.items()}
     constraints = everything[new.start : new.stop]
-    evidence = evidence_for(spec.inventory, constraints, words, corpus)
+    counts = evidence_for(spec.inventory, constraints, words, corpus)
+    evidence = list(map(_with_expectation, counts, core, strict=True))
     glossary = Glossary(spec, kind_of_forms(words, spec.inventory))
     entries = _entries(glossary, constraints, evidence, [examples.get(number) for number in new])
     edits = [
@@ -137,6 +138,14 @@ def _example(pair: tuple[str, str], weighted: bool) -> str:
     return f"prefer {better} > {worse}" if weighted else f"accept {better}\nreject {worse}"
 
 
+def _with_expectation(evidence: Evidence, finding: Finding) -> Evidence:
+    """Other constraints can make a sequence likelier than chance does, and its gap the deeper."""
+    chance = evidence.chance or 0.0
+    if evidence.observed > chance / 3 and finding.expected > 1.5 * chance > 0:
+        return replace(evidence, otherwise=finding.expected)
+    return evidence
+
+
 def _entries(
     glossary: Glossary,
     core: Sequence[Constraint],
@@ -149,7 +158,7 @@ def _entries(
     for constraint, counts, example in zip(core, evidence, examples, strict=True):
         gloss = glossary.gloss(constraint)
         taken.add(name := gloss.free_name(taken))
-        sentence = hedged(gloss.sentence, counts.observed, counts.chance)
+        sentence = hedged(gloss.sentence, counts.observed, counts.otherwise or counts.chance)
         lines = [
             *textwrap.wrap(sentence, _WIDTH - len("// "), break_on_hyphens=False),
             str(_shortened(counts)),

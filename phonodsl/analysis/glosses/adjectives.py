@@ -1,5 +1,6 @@
 """The adjectives that pick out segments of an inventory, such as voiced, lax and mid."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -32,6 +33,16 @@ class Adjective:
     cost: float
 
 
+def tone_adjective(feature: str) -> str | None:
+    """
+    >>> tone_adjective("tone_high"), tone_adjective("downstep"), tone_adjective("voice")
+    ('high-toned', 'downstepped', None)
+    """
+    if tone := re.fullmatch(r"tone[_ ]([a-z]+)|([a-z]+)[_ ]tone", feature.casefold()):
+        return f"{tone[1] or tone[2]}-toned"
+    return "downstepped" if feature.casefold() == "downstep" else None
+
+
 def adjectives(
     inventory: Inventory, vowels: SegmentSet, consonants: SegmentSet
 ) -> Iterator[Adjective]:
@@ -43,6 +54,7 @@ def adjectives(
         | dict.fromkeys(_OF_ANY, everything)
         | dict.fromkeys(_OF_VOWELS, everything - consonants)
         | dict.fromkeys(_OF_CONSONANTS, everything - vowels)
+        | {"round": everything}
     )
     if "coronal" in features:
         domains |= dict.fromkeys(("anterior", "distributed"), having(features["coronal"], "+"))
@@ -62,7 +74,13 @@ def adjectives(
             yield Adjective(minus, feature, having(feature, "-") or others, domain, 1)
         if standard == "low" and "high" in features:
             yield Adjective("mid", "mid", others - having(features["high"], "+"), domain, 1)
+        if standard == "primary" and "stress" in features:
+            secondary = others & having(features["stress"], "+")
+            yield Adjective("secondary-stressed", feature, secondary, domain, 1)
     for feature in inventory.features:
+        if word := tone_adjective(feature):
+            yield Adjective(word, feature, having(feature, "+"), everything, 1)
+            yield Adjective(f"non-{word}", feature, having(feature, "-"), everything, 1.2)
         cost = 3 if standard_name(feature) in _MAJOR_FEATURES else 1.6
         for value in "+-":
             word = f"[{value}{feature}]"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
-from phonodsl.analysis.glosses.adjectives import adjectives
+from phonodsl.analysis.glosses.adjectives import adjectives, tone_adjective
 from phonodsl.analysis.glosses.nouns import Noun, joined, titled
 from phonodsl.language.describing import describe_set
 from phonodsl.phonology.conventional import conventional_classes
@@ -63,6 +63,9 @@ class ClassWords:
         if feature := table_features(self.inventory).get("diphthong"):
             for noun, value in (("diphthong", "+"), ("monophthong", "-")):
                 self.heads.setdefault(noun, self.inventory.having(feature, value))
+        for feature in self.inventory.features:
+            if feature.casefold() in ("click", "trill", "tap"):
+                self.heads.setdefault(feature.casefold(), self.inventory.having(feature, "+"))
         self.heads["segment"] = self.everything
         self.vowels = self.heads.get("vowel", frozenset())
         self.consonants = self.heads.get("consonant", frozenset())
@@ -73,6 +76,10 @@ class ClassWords:
         """What two segments agree in if they share this feature or node: `voicing`, `place`."""
         if feature not in self.inventory.features:
             return "laryngeal features" if feature.casefold() == "laryngeal" else feature.lower()
+        if tone_adjective(feature):
+            return " ".join(
+                sorted(re.split("[_ ]", feature.lower()), key=lambda word: word == "tone")
+            )
         return _DIMENSIONS.get(standard_name(feature) or "", f"[{feature}]")
 
     def quality(self, members: SegmentSet, among: SegmentSet, spelling: str = "") -> Noun:
@@ -80,9 +87,12 @@ class ClassWords:
         if members.isdisjoint(among):
             return self.noun(members, self.everything, spelling)
         noun = self.noun(members & among, among, spelling)
-        if noun.adjectives and not noun.tail and among <= self.heads.get(noun.stem, frozenset()):
-            words = joined(noun.adjectives, "and")
-            return Noun("", words, noun.head, titled(" ".join(noun.adjectives)))
+        if (
+            len(noun.adjectives) == 1
+            and not noun.tail
+            and among <= self.heads.get(noun.stem, frozenset())
+        ):
+            return Noun("", noun.adjectives[0], noun.head, titled(noun.adjectives[0]))
         return noun
 
     def usual(

@@ -139,13 +139,16 @@ class _Namer:
         if link.kind == "segment":
             return [f"No{where}{'Repeated' if apart or vocalic else 'Geminate'}{first}"]
         feature = titled(self.phrases.words.dimension(link.name).removesuffix(" features"))
+        if link.same and feature == "Stress":
+            return [f"{where}AlternatingStress"]
         if link.same:
             return [f"{where}OCP-{each}{feature}" for each in ("", both)]
         process = "Harmony" if apart else "Agreement"
         if apart and not vocalic:
-            return [where + both + process, where + both + feature + process]
+            plain = [where + both + process] if both == "Sibilant" else []
+            return [*plain, where + both + feature + process]
         usual = apart or (first == second and first in ("Consonant", "Obstruent"))
-        subject = "" if usual else first
+        subject = "" if usual else second if other.members < one.members else first
         return [where + each + feature + process for each in (subject, both)]
 
     def _ban(self, inner: Elements) -> str:
@@ -176,7 +179,7 @@ class _Namer:
         phrases, elements = self.phrases, self.shape.elements
         target = elements[focus]
         assert isinstance(target, Slot)
-        wanted = phrases.demanded(demand, target).title
+        wanted = phrases.demanded(demand, target).title.replace("SonorantConsonant", "Sonorant")
         before, after = elements[:focus], elements[focus + 1 :]
         own = self.where if (Edge(),) in (before, after) else ""
         left = self._titles(before, self.ends[0] if Edge() in before else "")

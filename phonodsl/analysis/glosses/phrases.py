@@ -26,7 +26,7 @@ _FROM_END = ("last", "penultimate", "antepenultimate")
 class Phrases:
     """Words for the parts of one constraint.
 
-    `unit` is what its tier is made of, such as `vowel`, and `skipped` are any of those that the
+    `unit` is what its tier is made of, such as `vowel`, and `skipped` names any of those that the
     tier leaves out. With no tier, or none that has such a name, there is no unit.
     """
 
@@ -34,7 +34,7 @@ class Phrases:
         self.words, self.shape = words, shape
         self.visible = words.everything if shape.tier is None else shape.tier
         self.unit: Noun | None = None
-        self.skipped: SegmentSet = frozenset()
+        self.skipped = ""
         if shape.of_syllables:
             self.unit = Noun("syllable", head="syllable", title="Syllable")
         elif shape.tier is not None:
@@ -46,10 +46,13 @@ class Phrases:
         rest = words.heads[head] - tier
         noun = words.usual(tier, words.everything)
         # Harmony that passes over some vowels is still about vowels.
-        if head == "vowel" and 0 < len(rest) <= min(_MOST_SKIPPED, len(tier) - 1):
-            noun = None
-        if noun is None and head != "segment" and len(rest) <= _MOST_SKIPPED:
-            noun, self.skipped = words.noun(words.heads[head]), rest
+        transparent = head == "vowel" and 0 < len(rest) < len(tier)
+        if transparent or (noun is None and head != "segment"):
+            noun = words.noun(words.heads[head])
+            named = words.usual(rest, words.heads[head])
+            self.skipped = named.many if named else f"those outside the tier {self.shape.tier_name}"
+            if len(rest) <= _MOST_SKIPPED or not (named or self.shape.tier_name):
+                self.skipped = words.listed(rest, "and")
         self.unit = noun
 
     def noun(self, slot: Slot) -> Noun:
@@ -82,12 +85,8 @@ class Phrases:
         """What the slot asks of a segment on the tier, to follow `is`."""
         if slot.role or self.shape.of_syllables:
             noun = self.noun(slot)
-            plain = noun.stem == "syllable" and noun.adjectives and not noun.tail
-            return (
-                replace(noun, stem="", tail=joined(noun.adjectives, "and"), adjectives=())
-                if plain
-                else noun
-            )
+            plain = noun.stem == "syllable" and len(noun.adjectives) == 1 and not noun.tail
+            return replace(noun, stem="", tail=noun.adjectives[0], adjectives=()) if plain else noun
         return self.words.quality(slot.members, self.visible, slot.spelling)
 
     def demanded(self, demand: Slot, target: Slot) -> Noun:

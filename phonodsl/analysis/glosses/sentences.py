@@ -16,12 +16,12 @@ def sentence(phrases: Phrases, whole: str = "word") -> str:
     """`whole` is what to call the grammar's strings: onsets and consonantal roots are no words."""
     shape, unit = phrases.shape, phrases.unit
     text = _on_tier(phrases, unit) if unit else ""
-    if text and phrases.skipped:
-        text += f", not counting {phrases.words.listed(phrases.skipped, 'and')}"
     if not text:
         text = _in_sequence(phrases)
         if shape.tier is not None and not shape.of_syllables:
-            text = f"counting only {phrases.words.noun(phrases.visible).many}, {text}"
+            text = f"counting only {(unit or phrases.words.noun(phrases.visible)).many}, {text}"
+    if phrases.skipped:
+        text += f", not counting {phrases.skipped}"
     if shape.across:
         text += f" across a {shape.across} boundary"
     domain = whole if shape.domain == "word" else shape.domain
@@ -190,8 +190,15 @@ def _ban(phrases: Phrases, elements: Elements) -> str:
             if isinstance(last, Slot) and first == last:
                 return f"a word has at most one {phrases.noun(last).bare}"
             return f"{phrases.one(last)} does not come anywhere after {phrases.one(first)}"
-        case Slot(), Slot() as middle, Slot() as last:
+        case Slot(), Slot() as middle, Slot() as last if middle == last:
+            return f"{phrases.one(first)} is not followed by {phrases.sequence((middle, last))}"
+        case Slot(), Slot() as middle, Slot() as last if middle != first:
+            if middle in (Slot(phrases.words.vowels), Slot(phrases.words.consonants)):
+                pair = f"{phrases.one(first)} is not followed by {phrases.one(last)}"
+                return f"{pair} across {phrases.one(middle)}"
             return f"{phrases.one(middle)} does not stand{phrases.context((first,), (last,))}"
+        case Slot(), Slot(), Slot() as last:
+            return f"{phrases.one(last)} does not follow {phrases.sequence(inner[:2])}"
     return f"a word does not contain {phrases.sequence(inner)}"
 
 

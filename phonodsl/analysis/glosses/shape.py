@@ -83,6 +83,7 @@ class Shape:
     demand: Slot | None = None
     required: bool = False
     tier: SegmentSet | None = None
+    tier_name: str = ""
     of_syllables: bool = False
     domain: str = "word"
     across: str = ""

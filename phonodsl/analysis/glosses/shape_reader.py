@@ -57,6 +57,7 @@ def shape_of(resolver: Resolver, constraint: Constraint) -> Shape:
     links = [*_links(reader.marks), *map(reader.condition, where.children if where else ())]
     tier = constraint.tier.members if constraint.tier else None
     shape = replace(shape, links=tuple(links), required=constraint.required, tier=tier)
+    shape = replace(shape, tier_name=constraint.tier.name if constraint.tier else "")
     shape = replace(shape, of_syllables=bool(roles), domain=constraint.domain or "word")
     return _with_skipping_as_tier(_without_breaks(shape), visible)
 

@@ -1,5 +1,6 @@
 """The heading that a constraint comes under."""
 
+import re
 from collections.abc import Iterator
 
 from phonodsl.analysis.glosses.phrases import Phrases
@@ -7,8 +8,8 @@ from phonodsl.analysis.glosses.shape import Edge, Either, Elements, Group, Slot
 
 TOPICS = (
     *("Single segments", "Word shape", "Word edges", "Syllables", "Clusters", "Vowel sequences"),
-    *("Consonants and vowels", "Other sequences", "Harmony", "Consonants at a distance"),
-    *("Identity", "Stress", "Morphemes"),
+    *("Consonants and vowels", "Other sequences", "Harmony", "Vowels at a distance"),
+    *("Consonants at a distance", "Identity", "Stress", "Tone", "Morphemes"),
 )
 """In the order of a chapter on phonotactics."""
 
@@ -25,8 +26,12 @@ def topic(phrases: Phrases) -> str:
     if any(link.kind == "segment" and link.same for link in shape.links):
         return "Identity"
     metrical = shape.tier is not None or gapped or not words.consonants
-    if metrical and any("stressed" in word for word in adjectives):
+    linked = [words.dimension(link.name) for link in shape.links if link.kind == "feature"]
+    mentioned = " ".join([*adjectives, *linked])
+    if metrical and "stress" in mentioned:
         return "Stress"
+    if re.search("tone|downstep", mentioned) and segments <= words.vowels:
+        return "Tone"
     if "syllable" in (shape.domain, shape.across) or any(slot.role for slot in slots):
         return "Syllables"
     if shape.required or edges == 2:
@@ -37,7 +42,13 @@ def topic(phrases: Phrases) -> str:
         return "Single segments"
     if shape.tier is not None or gapped or any(k.second > k.first + 1 for k in shape.links):
         agreeing = any(link.kind == "feature" and not link.same for link in shape.links)
-        return "Harmony" if agreeing or segments <= words.vowels else "Consonants at a distance"
+        if agreeing:
+            return "Harmony"
+        if not segments <= words.vowels:
+            return "Consonants at a distance"
+        positional = any(map(phrases.is_any, slots)) and not shape.demand
+        quantity = re.search(r"\b(long|short)\b", mentioned)
+        return "Vowels at a distance" if positional or quantity or shape.links else "Harmony"
     if segments and segments <= words.vowels:
         return "Vowel sequences"
     if segments and segments <= words.consonants:
