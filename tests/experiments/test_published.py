@@ -70,6 +70,7 @@ def test_listing_and_copying(run, tmp_path):
     copy = tmp_path / "mine.toml"
     run("replicate", "sarver2020", "--copy", copy)
     assert copy.read_bytes() == paper_file("sarver2020").read_bytes()
+    copy.write_text(copy.read_text("utf-8") + "# My edit.\n", "utf-8")
     assert "already exists" in run("replicate", "mayer-nelson2020", "--copy", copy, status=1).stderr
     assert "Choose from hayes-wilson2008" in run("replicate", "sarver", status=1).stderr
 
