@@ -44,14 +44,8 @@ def comparison_of(
     return Comparison(models, ratings=judged, train=corpus, **options), command
 
 
-def compare(
-    project: Project,
-    models: list[str],
-    ratings: Choice | None,
-    words: Choice | None,
-    settings: dict[str, Any],
-) -> Answer:
-    comparison, command = comparison_of(project, models, ratings, words, settings)
+def compare(project: Project, **chosen: Any) -> Answer:
+    comparison, command = comparison_of(project, **chosen)
     summary, study = comparison.summary(), comparison.study
     answer = {
         "tables": list(map(shown_block, summary.page().blocks)),

@@ -1,5 +1,7 @@
 """Working examples for a new user, from the shipped grammars and data."""
 
+from functools import cache
+
 from phonodsl.api.library import catalogue, shipped_text
 from phonodsl.workbench.inputs import Answer
 from phonodsl.workbench.project import Project
@@ -10,6 +12,7 @@ _DATA = {
 }
 
 
+@cache
 def examples(project: Project) -> Answer:
     """Each shipped grammar, with the shipped data that it can read."""
     table = catalogue()

@@ -34,14 +34,8 @@ def tableau(project: Project, grammar: str, words: list[str]) -> Answer:
     return _download(grammar, "-tableau.tex", text, ["explain", grammar, *words])
 
 
-def report(
-    project: Project,
-    models: list[str],
-    ratings: Choice | None,
-    words: Choice | None,
-    settings: dict[str, Any],
-) -> Answer:
-    comparison, command = comparison_of(project, models, ratings, words, settings)
+def report(project: Project, **chosen: Any) -> Answer:
+    comparison, command = comparison_of(project, **chosen)
     download = {
         "name": "report.html",
         "text": comparison.report_html(),

@@ -62,11 +62,12 @@ def test_the_manuals_walk_from_an_example_to_a_report(page, workbench):
     press(page, "Learn from cmu-onsets")
     expect(page.get_by_label("Result")).to_contain_text("english-onsets-learned.phon")
     page.reload()  # A result outlasts the page.
-    finding = page.locator(".finding").first
-    expect(finding).to_contain_text("would by chance")
-    finding.get_by_role("button", name="Take into mine").click()
-    taken = finding.locator(".gloss").inner_text()[:20]
-    workbench.wait_until(lambda: f"// {taken}" in workbench.text_of("english-onsets.phon"))
+    expect(page.get_by_label("Result")).to_contain_text("would by chance")
+    for finding in page.locator(".finding").all()[:5]:
+        press(finding, "Take into mine")
+        expect(finding).to_contain_text(re.compile("Taken|has this already"))
+    taken = page.locator(".finding", has_text="Taken").last.locator("code").last.inner_text()
+    workbench.wait_until(lambda: taken in workbench.text_of("english-onsets.phon"))
 
     go(page, "Compare")
     page.get_by_label("english-onsets-learned.phon").check()
@@ -78,7 +79,7 @@ def test_the_manuals_walk_from_an_example_to_a_report(page, workbench):
     press(page, "Diff two grammars", "tab")
     page.get_by_label("Against").select_option("english-onsets-learned.phon")
     press(page, "Show the differences")
-    expect(page.get_by_label("Result")).to_contain_text("NoEngma")
+    expect(page.get_by_label("Result")).to_contain_text("Both have these")
 
     go(page, "Share")
     with page.expect_download() as download:

@@ -5,7 +5,7 @@ import { openGrammar, tableau, view } from "../editor/workspace";
 import { Job } from "../jobs";
 import { Button, DataMenu, Tabs } from "../parts/Controls";
 import { JobPanel } from "../parts/JobPanel";
-import { Check, Empty, Fault, Prose } from "../parts/Messages";
+import { Check, Empty, Prose } from "../parts/Messages";
 import { given, SettingsForm, useSettings, type Values } from "../parts/SettingsForm";
 import { Table, type TableData } from "../parts/Table";
 import type { ConstraintRow } from "../parts/Tableau";
@@ -157,7 +157,7 @@ function Finding({ of, source }: { of: Learned; source: string }) {
     }
   };
   return (
-    <article class="finding" aria-label={of.name}>
+    <article class="finding" aria-label={of.name} title={of.name}>
       <div>
         {of.gloss && (
           <p class="gloss">
@@ -165,7 +165,6 @@ function Finding({ of, source }: { of: Learned; source: string }) {
           </p>
         )}
         <p>
-          {of.name !== of.source && <b>{of.name} </b>}
           <code>{of.source}</code>
           {of.weight && <span class="faint"> weight {of.weight}</span>}
         </p>
@@ -174,7 +173,11 @@ function Finding({ of, source }: { of: Learned; source: string }) {
             <Prose text={of.evidence} />
           </p>
         )}
-        <Fault text={outcome.fault} />
+        {outcome.fault && (
+          <div class="message warning" role="alert">
+            <Prose text={outcome.fault} />
+          </div>
+        )}
       </div>
       {source !== grammarName.value && (
         <Button disabled={outcome.taken} onClick={take}>
