@@ -27,7 +27,6 @@ from phonodsl.models.readings import (
     categorical_columns,
     check_reading,
     maxent_columns,
-    summed_terms,
 )
 from phonodsl.phonology.arrays import Bools, Floats
 from phonodsl.phonology.encoding import encode
@@ -284,9 +283,15 @@ class Grammar(Model):
     def predict_with(self, words: Words, scoring: Scoring) -> Table:
         if self._is_maxent(scoring.reading):
             penalties = self.matcher.penalties(words, self.weight_vector)
-            baseline = summed_terms(words, self._terms) if self._spec.baseline else None
+            terms = self._terms if self._spec.baseline else None
             table = maxent_columns(
-                penalties, baseline, words.lengths, self._probabilities, self.threshold, scoring
+                penalties,
+                terms,
+                words,
+                self.inventory,
+                self._probabilities,
+                self.threshold,
+                scoring,
             )
             intercept = self._spec.fitted.get("intercept")
             if isinstance(intercept, float) and scoring.temperature is None:

@@ -9,7 +9,8 @@ from phonodsl.engine.language_model import LanguageModel
 from phonodsl.engine.threshold import Threshold
 from phonodsl.errors import PhonodslError
 from phonodsl.models.model import Scoring
-from phonodsl.phonology.arrays import Floats, Ints, totals
+from phonodsl.phonology.arrays import Floats, totals
+from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import HARD
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
@@ -42,22 +43,32 @@ def summed_terms(words: Words, terms: Floats) -> Floats:
     return totals(owners, terms[words.codes], len(words)).round(10)
 
 
+def of_segments(terms: Floats, inventory: Inventory) -> Floats:
+    """The terms as they bear on acceptability: the commonest segment's is 0, as is a boundary's."""
+    real = len(inventory.everything)
+    if real == len(terms):
+        return terms
+    return np.append(terms[:real] - terms[:real].min(), np.zeros(len(terms) - real))
+
+
 def maxent_columns(
     penalties: Floats,
-    baseline: Floats | None,
-    lengths: Ints,
+    terms: Floats | None,
+    words: Words,
+    inventory: Inventory,
     fitted: LanguageModel | None,
     stored: Threshold,
     scoring: Scoring,
 ) -> Table:
-    """`baseline` is the sum of each word's segments' terms, if the grammar has any."""
+    """`terms` is the grammar's baseline, if it has one."""
     temperature = TEMPERATURE if scoring.temperature is None else scoring.temperature
     if not (isinstance(temperature, Real) and 0 < temperature < math.inf):
         raise PhonodslError(f"The temperature must be above 0 and finite: {temperature!r}")
     threshold = scoring.threshold or 0
     if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
         raise PhonodslError(f"The threshold is a maxent value, 0 to 1: {threshold!r}")
-    maxent = np.exp(-penalties)
+    maxent, lengths = np.exp(-penalties), words.lengths
+    baseline = None if terms is None else summed_terms(words, of_segments(terms, inventory))
     both = penalties if baseline is None else penalties + baseline
     table: Table = {"wellformedness": np.exp(-both / temperature), "penalty": penalties}
     if baseline is not None:
@@ -65,6 +76,8 @@ def maxent_columns(
     table["maxent"] = maxent
     if fitted:
         table["adjusted_penalty"] = fitted.adjusted_penalties(penalties, lengths)
+        if terms is not None and inventory.boundaries:
+            both = penalties + summed_terms(words, terms)
         table["logprob"] = fitted.log_probabilities(both, lengths)
     if scoring.threshold is None:
         table["accepted"] = stored.accepts(penalties, lengths)

@@ -167,6 +167,12 @@ def test_a_fitted_grammar_is_a_distribution_over_marked_words():
     assert {form.replace(" ", "") for form in drawn} <= set(words)
 
 
+def test_a_boundary_lowers_the_probability_but_not_the_wellformedness():
+    scores = phonodsl.parse(BOTH + "*coda").fit(["pata", "tan", "dip"]).score(["tapa", "ta+pa"])
+    assert scores.wellformedness[0] == scores.wellformedness[1]
+    assert scores.logprob[0] > scores.logprob[1] + 2
+
+
 def test_changing_the_syllables_makes_a_fit_stale():
     text = str(phonodsl.parse(BOTH + "*coda .").fit(WORDS))
     assert not read(text).specification.warnings

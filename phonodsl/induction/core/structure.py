@@ -29,9 +29,9 @@ _ROLE, _ROLES, _DOMAIN, _ROOT = 0.75, 1.25, 1.0, 1.25
 
 @dataclass(frozen=True)
 class _ViewBan(Ban):
-    """`margins` are the segments that can be in an onset or a coda."""
+    """`margins` are the segments that can be in an onset or a coda, under their name if any."""
 
-    margins: SegmentSet = frozenset()
+    margins: Phrase = EDGE
 
     @property
     def _view(self) -> View:
@@ -89,8 +89,11 @@ class _ViewBan(Ban):
         """`[stop, +voice]` as `[coda, stop, +voice]`, and `C$1` as `coda$1`."""
         role = self._view.piece
         text, index = re.fullmatch(r"(.*?)(\$[0-9])?", text).groups("")  # type: ignore[union-attr]
-        if phrase.members >= self.margins and text == str(phrase):
+        if phrase.members >= self.margins.members and text == str(phrase):
             return role + index
+        whole = rf"^([\[{{]){re.escape(self.margins.head)}(?=, [-+α]| except )"
+        if self.margins.head and re.match(whole, text):
+            return re.sub(whole, rf"\1{role}", text) + index
         if text.startswith("{"):
             return f"{role} & {text}{index}"
         return f"[{role}, {text[1:-1] if text.startswith('[') else text}]{index}"
@@ -110,7 +113,7 @@ def _placed(pattern: Pattern, piece: Piece) -> Pattern:
 
 @dataclass(frozen=True, eq=False)
 class _ViewShape(Shape):
-    margins: SegmentSet = frozenset()
+    margins: Phrase = EDGE
 
     def best(self, merits: Floats) -> tuple[float, Ban]:
         score, ban = super().best(merits)
@@ -131,12 +134,15 @@ def views_of(on: Slots, shapes: list[Shape], words: Words) -> dict[View, list[Sh
         found["morpheme"] = [_longer(shape, _DOMAIN) for shape in simple]
         if inventory.root:
             found["root"] = [_longer(shape, _ROOT) for shape in simple]
+    named = on.vocabulary.phrases(inventory.everything).get(margins)
+    if named is None or named.values:
+        named = Phrase(margins, 0.0)
     views = {}
     for piece, own in found.items():
         view = View(piece, on.members, piece=piece, base=on.tier)
         if usable := [each for each in own if all(slot.phrases for slot in each.slots)]:
             views[view] = [
-                _ViewShape(view, s.slots, s.standard, s.links, s.pair, s.length, s.alike, margins)
+                _ViewShape(view, s.slots, s.standard, s.links, s.pair, s.length, s.alike, named)
                 for s in usable
             ]
     return views
@@ -166,6 +172,10 @@ def _of_syllables(on: Slots, margins: SegmentSet) -> dict[Piece, list[Shape]]:
 
     consonants, any_consonants = among(on.plain, margins), among(on.any, margins)
     vowels = among(on.plain, on.members - margins)
+    # Which vowel goes with which coda is mostly accident. That long ones take none is not.
+    classes = on.slot(
+        [each for each in among(on.qualified, on.members - margins).phrases if each.values]
+    )
     anything = on.slot([Phrase(on.members, 0.0, edge=True)])
     consonant, vowel = among(on.skeleton, margins), among(on.skeleton, on.members - margins)
     single = [on.shape(any_consonants, anything, length=_ROLE)]
@@ -185,7 +195,7 @@ def _of_syllables(on: Slots, margins: SegmentSet) -> dict[Piece, list[Shape]]:
         "syllable": [
             on.shape(on.edge, vowel, standard=SKELETON, length=-_ROLE),
             on.shape(vowels, on.edge, length=_ROLE),
-            on.shape(vowels, consonants, length=_ROLES),
+            on.shape(classes, consonant, length=_ROLES),
         ],
     }
     for shape in sonority(on):
