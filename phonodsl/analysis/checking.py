@@ -10,8 +10,9 @@ import numpy as np
 from phonodsl.analysis.redundancy import find_redundancy
 from phonodsl.engine.matcher import Matcher
 from phonodsl.language.diagnostics import listed, render
+from phonodsl.language.parts import constraint_sections
 from phonodsl.phonology.arrays import Ints
-from phonodsl.phonology.specification import Diagnostic, Example, Span, Specification
+from phonodsl.phonology.specification import HARD, Diagnostic, Example, Span, Specification
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.reporter import warn
 
@@ -79,12 +80,20 @@ def _examples(spec: Specification) -> Iterator[_Finding]:
     encoded = Words.from_codes(codes, np.array(list(map(len, words))), spec.inventory.segments)
     rows = iter(Matcher(spec.inventory, spec.constraints).counts(encoded))
     bans = np.array([not each.is_reward for each in spec.constraints], dtype=bool)
+    # Almost every word pays some learned weight, so that is no reason to fail the author's word.
+    tendencies = np.array(
+        [
+            section.part != "own" and each.weight not in (None, HARD)
+            for each, section in zip(spec.constraints, constraint_sections(spec), strict=True)
+        ],
+        dtype=bool,
+    )
     for example in spec.examples:
         form, counts = example.forms[0], next(rows)
         if example.kind == "prefer":
             yield from _preference(spec, example, counts, next(rows))
             continue
-        counts = counts * bans
+        counts = counts * (bans & ~tendencies if example.kind == "accept" else bans)
         if example.kind == "accept" and counts.any():
             message = f"`{form}` should be accepted, but it violates {_violated(spec, counts)}"
             yield "error", example.span, message, ""

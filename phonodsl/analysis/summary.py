@@ -11,8 +11,8 @@ from phonodsl.analysis.review import Remark, review
 from phonodsl.language.parts import constraint_sections, detail_of
 from phonodsl.phonology.specification import Constraint, Specification
 from phonodsl.phonology.words import Words
-from phonodsl.render.blocks import Block, Page, rounded
-from phonodsl.render.outline import folded_note, is_named
+from phonodsl.render.blocks import Block, Page
+from phonodsl.render.outline import folded_note, is_named, weight_cell
 
 _TITLES = {
     "too broad": "Yours that are too broad:",
@@ -68,8 +68,9 @@ def _entry(constraint: Constraint, gloss: str, evidence: Evidence | None) -> lis
 
 def _heading(constraint: Constraint) -> tuple[str, str]:
     name, source = constraint.name, constraint.source
-    weight = "hard" if constraint.hard else rounded(constraint.weight, 1)
-    return weight, f"{name}: {source}" if is_named(name, source) else source
+    return weight_cell(constraint.weight, 1), f"{name}: {source}" if is_named(
+        name, source
+    ) else source
 
 
 def _prose(text: str, evidence: Evidence | None) -> tuple[str, str]:

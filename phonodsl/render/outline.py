@@ -111,6 +111,10 @@ def weight_cells(weights: Sequence[float | None]) -> list[str]:
     return [rounded(weight, decimals).replace("∞", "hard") for weight in weights]
 
 
+def weight_cell(weight: float | None, decimals: int) -> str:
+    return "" if weight is None else f"{weight:.{decimals}f}".replace("inf", "hard")
+
+
 def _settings(spec: Specification) -> str:
     return ", ".join(
         f"{key} {value if isinstance(value, str) else spell_number(value)}"
@@ -190,7 +194,7 @@ def _core(spec: Specification, pairs: Mapping[int, Example]) -> Iterator[Block]:
         if number in pairs:
             evidence.append("Compare {} with *{}.".format(*pairs[number].forms))
         name = constraint.name if is_named(constraint.name, constraint.source) else ""
-        weight = "hard" if constraint.hard else rounded(constraint.weight, 2)
+        weight = weight_cell(constraint.weight, 2)
         topics.setdefault(section.topic or "Core", []).extend(
             [
                 [name, weight, " ".join(comment[:cut])],

@@ -27,11 +27,15 @@ CASES = """
 *[V, -tense] #
     NoFinalLaxVowel | Word edges | A word does not end in a lax vowel.
 *# ŋ
-    NoInitial-ŋ | Word edges | A word does not begin with /ŋ/.
+    NoInitial/ŋ/ | Word edges | A word does not begin with /ŋ/.
 *[-sonorant, +voice] #
     FinalDevoicing | Word edges | A word does not end in a voiced obstruent.
 C -> s / # _ [+nasal]
-    OnlyInitial-s-BeforeNasal | Word edges | A word-initial consonant before a nasal must be /s/.
+    OnlyInitial/s/BeforeNasal | Word edges | A word-initial consonant before a nasal must be /s/.
+*{C except s} [+nasal]
+    Only/s/BeforeNasal | Clusters | The only consonant that can precede a nasal is /s/.
+[+nasal] -> n / _ {j, w}
+    NasalBeforeGlideIs/n/ | Clusters | A nasal before a glide must be /n/.
 *V V
     NoHiatus | Vowel sequences | A word does not have two vowels in a row.
 *{j, w} {C, #}
@@ -39,7 +43,7 @@ C -> s / # _ [+nasal]
 *C {l, r} C
     NoConsonant+Liquid+Consonant | Clusters | A liquid does not stand between consonants.
 *odd l
-    NoOddConsonant+l | Clusters | An odd consonant is not followed by /l/.
+    NoOddConsonantBefore/l/ | Clusters | An odd consonant is not followed by /l/.
 *[-son, αvoice][-son, -αvoice]
     VoicingAgreement | Clusters | Adjacent obstruents agree in voicing.
 *[-son, αvoice][-son, αvoice]

@@ -163,3 +163,8 @@ def test_diff_opens_with_what_is_shared_and_folds_the_detail():
     assert "*t a p" not in str(difference)
     assert "*t a p" in difference.table()["b"]
     assert "*t a p" in str(phonodsl.diff(hand, LEARNED, n=2, detail=True))
+
+
+def test_a_learned_weight_does_not_fail_the_authors_accepted_word():
+    assert phonodsl.parse(f'{LEARNED}\naccept "m i t a b"\nreject "p a b"').check() == []
+    assert phonodsl.parse(f'{LEARNED}\naccept "a m i"').check()[0].message.endswith("`Mine`")

@@ -130,7 +130,7 @@ class ClassWords:
         if len(members) > 1 and (noun := self.usual(members, among, spelling, most)):
             return noun
         if len(members) <= _SHORT_LIST:
-            return self._list(members)
+            return self._few(members, among, spelling)
         ways = [self._all_but, self._union]
         # "A vowel or glide" beats "a segment other than an obstruent or…".
         if self.head(members) == "segment" or re.fullmatch(r"\{.*, .*\}", spelling):
@@ -143,10 +143,18 @@ class ClassWords:
         notation = describe_set(self.spec, members, among)
         return Noun(head, f" in {notation}", head, "Certain" + titled(head))
 
+    def _few(self, members: SegmentSet, among: SegmentSet, spelling: str) -> Noun:
+        """A list, or a major class and one more segment: a glide or /h/."""
+        whole = any(len(head) > 1 and head < members for head in self.heads.values())
+        return (whole and self._union(members, among, spelling)) or self._list(members)
+
     def _list(self, members: SegmentSet) -> Noun:
         head, segments = self.head(members), self.inventory.ordered(members)
-        short = len(members) <= _SHORT_LIST
-        title = f"-{','.join(segments)}-" if short else "Certain" + titled(head)
+        # Capitals, as in ARPAbet, stand out in a name by themselves.
+        capitals = all(re.fullmatch("[A-Z]+[0-2]?", segment) for segment in self.inventory.segments)
+        title = "Or".join(segments) if capitals else f"/{','.join(segments)}/"
+        if len(members) > _SHORT_LIST:
+            title = "Certain" + titled(head)
         return Noun("", self.listed(members), head, title)
 
     def _phrases(
@@ -169,6 +177,7 @@ class ClassWords:
                     if cost <= most:
                         cost -= 0.4 * sum(bool({a.word, a.feature} & said) for a in chosen)
                         cost += 0.01 * len(head) / len(self.everything) - 0.1 * (noun in said)
+                        cost += 0.05 * (noun == "monophthong")
                         covered = base.intersection(*(each.members for each in chosen))
                         yield cost, covered, _phrase(noun, [each.word for each in chosen])
 
@@ -201,13 +210,13 @@ class ClassWords:
             if len(rest) > 1 and (other := self._described(rest, covered, spelling, 1.5)):
                 options.append((cost + 1.5 + 2 * len(other.adjectives), noun, other))
             if 0 < len(rest) <= _SHORT_LIST:
-                options.append((cost + len(rest), noun, self._list(rest)))
+                options.append((cost + len(rest), noun, self._few(rest, among, spelling)))
         if not options:
             return None
         _, noun, other = min(options, key=lambda option: option[0])
-        several = not other.stem and "," in other.title
+        several = " or " in other.one
         title = f"Most{titled(noun.many)}" if several else f"{noun.title}But{other.title}"
-        return replace(noun, tail=f" other than {other.one}", title=title)
+        return replace(noun, tail=f" other than {other.one}", title=title, but=other)
 
     def _union(self, members: SegmentSet, among: SegmentSet, spelling: str) -> Noun | None:
         """Up to three classes, the largest first, and a few segments besides."""

@@ -41,9 +41,11 @@ def names(phrases: Phrases) -> list[str]:
     """The best name first, then others for when it is taken."""
     for rough in (False, True):
         namer = _Namer(phrases, rough)
-        found = [_hyphenated(name + namer.scope) for name in namer.names()]
+        found = [name + namer.scope for name in namer.names()]
         if not rough and not namer.on_tier and found[0] in _ESTABLISHED:
             return [_ESTABLISHED[found[0]], *found]
+        if len(found[0]) > _LONGEST and found[0].startswith("No"):
+            found = [name.replace("Before", "+") for name in found]
         if len(found[0]) > _LONGEST:
             found = [re.sub("(V)owel(?!s)|(C)onsonant(?![as])", r"\1\2", name) for name in found]
         if len(found[0]) <= _LONGEST:
@@ -51,11 +53,6 @@ def names(phrases: Phrases) -> list[str]:
     segments = frozenset().union(*(slot.members for slot in slots_in(phrases.shape.elements)))
     kind = "Cluster" if segments <= phrases.words.consonants else "Sequence"
     return [f"{namer.where}{kind}Shape"]
-
-
-def _hyphenated(name: str) -> str:
-    """A segment stands between hyphens, unless something else already sets it off."""
-    return re.sub(r"-*\+-*", "+", re.sub("--+", "-", name)).strip("-")
 
 
 class _Namer:
@@ -93,7 +90,7 @@ class _Namer:
         return [name, f"{name}On{titled(unit.many)}"] if unit else [name]
 
     def _noun(self, noun: Noun) -> str:
-        if self.rough and (noun.stem or not noun.title.startswith("-")):
+        if self.rough and (noun.stem or noun.title.startswith("Certain") or noun.adjectives):
             head = titled(noun.head.split()[0])
             vague = head in ("Consonant", "Vowel", "Segment") and noun.title != head
             return f"Certain{head}" if vague else head
@@ -171,9 +168,23 @@ class _Namer:
                 return f"{second}Only{self.ends[0]}"
             if phrases.is_any(inner[1]):
                 return f"{first}Only{self.ends[1]}"
+            if allowed := self._allowed(inner[1]):
+                return f"Only{allowed}After{first}"
+            if allowed := self._allowed(inner[0]):
+                return f"Only{allowed}Before{second}"
         if self.on_tier or (gapped and not self.where):
             return f"No{self.where}{first}Then{second}"
-        return f"No{self.where}{first}+{second}"
+        if self.where == "Lone":
+            return f"NoLone{first}+{second}"
+        if self.shape.elements[-1] != Edge():
+            return f"No{self.where}{first}Before{second}"
+        return f"No{self.where}{second}After{first}"
+
+    def _allowed(self, element: Element) -> str:
+        """The consonants that a ban on all the others leaves."""
+        noun = self.phrases.noun(element) if isinstance(element, Slot) else None
+        plain = noun and noun.stem == "consonant" and not noun.adjectives
+        return self._noun(noun.but) if noun and noun.but and plain else ""
 
     def _rule(self, focus: int, demand: Slot) -> list[str]:
         phrases, elements = self.phrases, self.shape.elements
@@ -186,8 +197,8 @@ class _Namer:
         right = self._titles(after, self.ends[1] if Edge() in after else "")
         context = (left and f"After{left}") + (right and f"Before{right}")
         if left and left == right:
-            context = f"Between{left}{'' if left.endswith('-') else 's'}"
-        full = f"{own}{self._title(target)}Is{wanted}{context}"
+            context = f"Between{left}{'s' if left[-1].islower() else ''}"
+        full = f"{own}{self._title(target)}{context}Is{wanted}"
         if context and (
             self.rough or target.members in (phrases.visible, phrases.words.consonants)
         ):

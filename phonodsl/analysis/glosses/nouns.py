@@ -13,6 +13,7 @@ class Noun:
     list of segments.
 
     `head` is the plainest noun that covers it, and `title` its part in a constraint's name.
+    If the tail leaves some segments out, `but` names them.
 
     >>> noun = Noun("obstruent", " other than /s/")
     >>> noun.one, noun.qualified("word-final").many
@@ -24,6 +25,7 @@ class Noun:
     head: str = "segment"
     title: str = ""
     adjectives: tuple[str, ...] = ()
+    but: Noun | None = None
 
     @property
     def bare(self) -> str:

@@ -1,11 +1,20 @@
 """A constraint as a sentence that says what words are like, as a reference grammar would."""
 
 import re
+from dataclasses import replace
 
 from phonodsl.analysis.glosses.links import linked_in_sequence, linked_on_tier, linked_pair
 from phonodsl.analysis.glosses.nouns import Noun, in_words
 from phonodsl.analysis.glosses.phrases import Phrases
-from phonodsl.analysis.glosses.shape import Edge, Either, Elements, Group, Slot, TooIntricate
+from phonodsl.analysis.glosses.shape import (
+    Edge,
+    Either,
+    Element,
+    Elements,
+    Group,
+    Slot,
+    TooIntricate,
+)
 
 _ROLES = {"onset": "an onset", "coda": "a coda"}
 _PLURAL = {"is not": "are not", "does not": "do not", "occurs": "occur"}
@@ -184,6 +193,10 @@ def _ban(phrases: Phrases, elements: Elements) -> str:
             return _beside_edge(phrases, tuple(rest), context, "after")
         case *rest, Either(options) as context if (Edge(),) in options:
             return _beside_edge(phrases, tuple(rest), context, "before")
+        case Slot(), Slot() as second if text := _all_but(phrases, second, first, "follow"):
+            return text
+        case Slot(), Slot() as second if text := _all_but(phrases, first, second, "precede"):
+            return text
         case _, second:
             return f"{phrases.one(first)} is not followed by {phrases.one(second)}"
         case _, Group((anything,), True), last if phrases.is_any(anything):
@@ -200,6 +213,14 @@ def _ban(phrases: Phrases, elements: Elements) -> str:
         case Slot(), Slot(), Slot() as last:
             return f"{phrases.one(last)} does not follow {phrases.sequence(inner[:2])}"
     return f"a word does not contain {phrases.sequence(inner)}"
+
+
+def _all_but(phrases: Phrases, banned: Element, neighbour: Element, verb: str) -> str:
+    """For a class with exceptions, where "not a consonant other than…" would be hard to read."""
+    if not isinstance(banned, Slot) or not (noun := phrases.noun(banned)).but:
+        return ""
+    kind = replace(noun, tail="").bare
+    return f"the only {kind} that can {verb} {phrases.one(neighbour)} is {noun.but.one}"
 
 
 def _beside_edge(phrases: Phrases, banned: Elements, context: Either, side: str) -> str:
