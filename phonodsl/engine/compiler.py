@@ -109,9 +109,9 @@ def _compile_structured(inventory: Inventory, constraint: Constraint) -> Automat
     except UnsettledError:
         raise UnsettledError(
             f"How often a word violates {constraint.name} can hang on a segment any distance "
-            "ahead, so no automaton over plain segments can count it. It can still be scored and "
-            "fitted. For this, give any star in the `syllable` lines a bound: "
-            "for up to three consonants, write `C (C) (C)`."
+            "ahead, so no automaton over plain segments can count it. `score`, `fit` and "
+            "`sample` can do without one. Otherwise, give any star in the `syllable` lines a "
+            "bound: for up to three consonants, write `C (C) (C)`."
         ) from None
     if tables is None:
         raise _too_large(constraint)

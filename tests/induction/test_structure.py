@@ -51,6 +51,16 @@ def test_a_restriction_that_holds_only_within_morphemes():
     assert within > 3 and across < 0.5
 
 
+def test_an_onset_with_no_bound_leaves_the_rest_to_be_learned():
+    start = phonodsl.parse(SEGMENTS + "syllable nucleus = [+syllabic]\nsyllable onset = []*")
+    words = [a + b + c + d for a in "ptkbdɡ" for b in "aiu" for c in "szmnlrw" for d in "aiu"]
+    said = []
+    with phonodsl.report_to(note=said.append, warn=said.append):
+        grammar = phonodsl.learn(start, words, core=True)
+    assert "no constraints on syllables are tried" in " ".join(said)
+    assert (grammar.score(["pams", "aima"]).penalty > 2).all()
+
+
 def test_each_candidate_is_written_as_it_is_counted():
     text = SEGMENTS + SYLLABLES + 'boundary morpheme = "+"\nboundary root = first\n'
     spec = parse(text + "tier vowels = [+syllabic]\n")

@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 
+from phonodsl.engine.compiler import compile_constraint
+from phonodsl.engine.structure_compiler import UnsettledError
 from phonodsl.induction.core.families import Slots, agreement, identity, sonority
 from phonodsl.induction.core.shapes import Ban, Shape, Slot
 from phonodsl.induction.core.standards import SKELETON
 from phonodsl.induction.core.views import Piece, View
 from phonodsl.induction.vocabulary import EDGE, Phrase, joined
 from phonodsl.phonology.arrays import Floats
-from phonodsl.phonology.inventory import SegmentSet
+from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.patterns import (
     Chain,
     Choice,
@@ -22,6 +24,7 @@ from phonodsl.phonology.patterns import (
 )
 from phonodsl.phonology.specification import Constraint
 from phonodsl.phonology.words import Words
+from phonodsl.reporter import note
 
 _ROLE, _ROLES, _DOMAIN, _ROOT = 0.75, 1.25, 1.0, 1.25
 """Lengths in words. Where a plain constraint says as much, it is preferred."""
@@ -127,7 +130,13 @@ def views_of(on: Slots, shapes: list[Shape], words: Words) -> dict[View, list[Sh
     inventory = on.vocabulary.inventory
     found: dict[Piece, list[Shape]] = {}
     margins = _margins(on)
-    if inventory.syllables and not on.tier and shapes and margins < on.members:
+    if (
+        inventory.syllables
+        and not on.tier
+        and shapes
+        and margins < on.members
+        and _settles(inventory)
+    ):
         found |= _of_syllables(on, margins)
     if (words.codes == len(inventory.everything)).any() or inventory.root_mark:
         simple = [s for s in shapes if len(s.slots) == 2 or s.links or s.standard is SKELETON]
@@ -146,6 +155,19 @@ def views_of(on: Slots, shapes: list[Shape], words: Words) -> dict[View, list[Sh
                 for s in usable
             ]
     return views
+
+
+def _settles(inventory: Inventory) -> bool:
+    """Whether the learner's automaton can count codas, as it can't if an onset has no bound."""
+    try:
+        compile_constraint(inventory, Constraint("coda", in_role("coda", inventory.everything)))
+    except UnsettledError:
+        note(
+            "A star in the `syllable` lines lets a consonant's role hang on a segment any distance "
+            "ahead, so no constraints on syllables are tried. Give it a bound, as in `C (C) (C)`."
+        )
+        return False
+    return True
 
 
 def _margins(on: Slots) -> SegmentSet:
