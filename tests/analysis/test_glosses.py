@@ -47,7 +47,7 @@ C -> s / # _ [+nasal]
 *[-son, αvoice][-son, -αvoice]
     VoicingAgreement | Clusters | Adjacent obstruents agree in voicing.
 *[-son, αvoice][-son, αvoice]
-    OCP-Voicing | Clusters | Adjacent obstruents differ in voicing.
+    OCP-ObstruentVoicing | Clusters | Adjacent obstruents differ in voicing.
 [+nasal] -> [αplace] / _ [-son, -cont, αplace]
     NasalPlaceAgreement | Clusters | A nasal agrees in place with a following stop.
 *C$1 C$1
@@ -70,6 +70,10 @@ C -> s / # _ [+nasal]
     EjectiveOnlyFirst | Consonants at a distance | Only the first stop of a word can be an ejective.
 *[coda, -sonorant, +voice]
     CodaDevoicing | Syllables | A voiced obstruent does not stand in a coda.
+*onset onset
+    NoComplexOnset | Syllables | An onset does not have two consonants in a row.
+*[coda, l][coda, +nasal]
+    No/l/BeforeNasalInCoda | Syllables | Within a coda, /l/ is not followed by a nasal.
 *coda .
     NoCoda | Syllables | A syllable does not end in a coda consonant.
 *[+cg] ... [+cg] within morpheme
@@ -119,7 +123,7 @@ def test_every_shipped_constraint_has_a_sentence_and_a_name_that_reads_back(name
     ],
 )
 def test_a_tendency_is_worded_as_one(firm, soft):
-    assert hedged(firm, 5, 100) == firm
+    assert hedged(firm, 2, 100) == firm
     assert hedged(firm, 20, 100) == soft
 
 

@@ -57,7 +57,9 @@ def adjectives(
         | {"round": everything}
     )
     if "coronal" in features:
-        domains |= dict.fromkeys(("anterior", "distributed"), having(features["coronal"], "+"))
+        domains |= dict.fromkeys(
+            ("anterior", "distributed"), having(features["coronal"], "+") - vowels
+        )
     for standard, domain in domains.items():
         if not (feature := features.get(standard)):
             continue
@@ -74,6 +76,11 @@ def adjectives(
             yield Adjective(minus, feature, having(feature, "-") or others, domain, 1)
         if standard == "low" and "high" in features:
             yield Adjective("mid", "mid", others - having(features["high"], "+"), domain, 1)
+        if standard == "front" and "back" in features:
+            yield Adjective("central", feature, others - having(features["back"], "+"), domain, 1)
+        if standard == "coronal" and "rhotic" not in features:  # As in Hayes (2009).
+            yield Adjective("rhotic", feature, having(feature, "+"), vowels, 1)
+            yield Adjective("non-rhotic", feature, others, vowels, 1.2)
         if standard == "primary" and "stress" in features:
             secondary = others & having(features["stress"], "+")
             yield Adjective("secondary-stressed", feature, secondary, domain, 1)

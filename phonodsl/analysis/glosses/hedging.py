@@ -2,7 +2,7 @@
 
 import re
 
-_NEARLY_ALWAYS, _MOSTLY = 0.1, 0.4
+_NEARLY_ALWAYS, _MOSTLY = 0.03, 0.4
 """Of the words that would break a constraint by chance, the share that do."""
 
 # A rule's wording, then that of a strong tendency and of a weak one.
@@ -33,7 +33,7 @@ _WORDINGS = (
 def hedged(sentence: str, observed: float, chance: float | None) -> str:
     """The sentence as it is if few words break it, and otherwise as a tendency.
 
-    >>> for exceptions in (5, 20, 50):
+    >>> for exceptions in (2, 20, 50):
     ...     print(hedged("A word does not end in /t/.", exceptions, 100))
     A word does not end in /t/.
     A word seldom ends in /t/.

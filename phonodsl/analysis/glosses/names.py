@@ -27,13 +27,20 @@ _ESTABLISHED = {
     "NoSyllableFinalCoda": "NoCoda",
     "NoSyllableFinalConsonant": "NoCoda",
     "NoSyllableInitialVowel": "Onset",
-    "NoTwoOnsetConsonants": "NoComplexOnset",
-    "NoTwoCodaConsonants": "NoComplexCoda",
+    "NoTwoConsonantsInOnset": "NoComplexOnset",
+    "NoTwoConsonantsInCoda": "NoComplexCoda",
     "NoCodaVoicedObstruent": "CodaDevoicing",
     "NoCodaVoicedStop": "CodaDevoicing",
     "NoCodaVoicedPlosive": "CodaDevoicing",
     "SonorityFallAcrossSyllables": "SyllableContact",
     "NoSonorityRiseAcrossSyllables": "SyllableContact",
+}
+_ESTABLISHED_ON_TIERS = {
+    "NoTwoStressedVowels": "NoClash",
+    "NoTwoStressedSyllables": "NoClash",
+    "NoTwoUnstressedVowels": "NoLapse",
+    "NoTwoUnstressedSyllables": "NoLapse",
+    "NoLastStressedVowel": "NonFinality",
 }
 
 
@@ -42,8 +49,9 @@ def names(phrases: Phrases) -> list[str]:
     for rough in (False, True):
         namer = _Namer(phrases, rough)
         found = [name + namer.scope for name in namer.names()]
-        if not rough and not namer.on_tier and found[0] in _ESTABLISHED:
-            return [_ESTABLISHED[found[0]], *found]
+        established = _ESTABLISHED_ON_TIERS if namer.on_tier else _ESTABLISHED
+        if not rough and found[0] in established:
+            return [established[found[0]], *found]
         if len(found[0]) > _LONGEST and found[0].startswith("No"):
             found = [name.replace("Before", "+") for name in found]
         if len(found[0]) > _LONGEST:
@@ -139,7 +147,8 @@ class _Namer:
         if link.same and feature == "Stress":
             return [f"{where}AlternatingStress"]
         if link.same:
-            return [f"{where}OCP-{each}{feature}" for each in ("", both)]
+            plain = [""] if both in ("Consonant", "Vowel") else []
+            return [f"{where}OCP-{each}{feature}" for each in (*plain, both)]
         process = "Harmony" if apart else "Agreement"
         if apart and not vocalic:
             plain = [where + both + process] if both == "Sibilant" else []

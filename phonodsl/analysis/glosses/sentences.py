@@ -37,6 +37,7 @@ def sentence(phrases: Phrases, whole: str = "word") -> str:
     text, mentions = re.subn(r"(?<![/\w])word(?![/\w])", domain, text)
     if shape.domain != "word" and not mentions:
         text = f"within a {domain}, {text}"
+    text = re.sub(r"\ba onset\b", "an onset", text)
     text = _LIST_AS_SUBJECT.sub(
         lambda found: f"{found[1]} and {found[2]} {_PLURAL[found[3]]}", text
     )
@@ -175,9 +176,6 @@ def _ban(phrases: Phrases, elements: Elements) -> str:
         return f"a word does not {verb} {phrases.sequence(inner)}"
     first = inner[0]
     if len(inner) > 1 and isinstance(first, Slot) and len(set(inner)) == 1:
-        if first.role in ("onset", "coda"):
-            plain = phrases.without_role(first)
-            return f"{_ROLES[first.role]} does not have {plain.counted(len(inner))} in a row"
         return f"a word does not have {phrases.noun(first).counted(len(inner))} in a row"
     match inner:
         case (Slot(role="onset" | "coda" as role) as only,):

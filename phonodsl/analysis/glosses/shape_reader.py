@@ -27,6 +27,7 @@ from phonodsl.phonology import patterns
 from phonodsl.phonology.inventory import SegmentSet
 from phonodsl.phonology.patterns import ROLES, InRoles, Role
 from phonodsl.phonology.specification import Constraint
+from phonodsl.phonology.syllables import vowels_of
 
 _BREAKS = {unit: Worded(f"a {unit} boundary") for unit in ("syllable", "morpheme")}
 
@@ -59,7 +60,8 @@ def shape_of(resolver: Resolver, constraint: Constraint) -> Shape:
     shape = replace(shape, links=tuple(links), required=constraint.required, tier=tier)
     shape = replace(shape, tier_name=constraint.tier.name if constraint.tier else "")
     shape = replace(shape, of_syllables=bool(roles), domain=constraint.domain or "word")
-    return _with_skipping_as_tier(_without_breaks(shape), visible)
+    shape = _with_role_as_domain(_without_breaks(shape), vowels_of(resolver.inventory))
+    return _with_skipping_as_tier(shape, visible)
 
 
 def _role(single: InRoles) -> str:
@@ -195,6 +197,17 @@ def _without_breaks(shape: Shape) -> Shape:
         if len(elements) == 3:
             return replace(_every_other(shape), across=unit)
     return shape
+
+
+def _with_role_as_domain(shape: Shape, vowels: SegmentSet) -> Shape:
+    """`[coda, liquid][coda, nasal]` is about a liquid and a nasal within a coda."""
+    slots = [each for each in shape.elements if isinstance(each, Slot)]
+    roles = {slot.role for slot in slots}
+    plain = len(slots) == len(shape.elements) > 1 and shape.domain == "word" and not shape.across
+    if not plain or roles not in ({"onset"}, {"coda"}) or shape.tier is not None:
+        return shape
+    bare = (Slot(slot.members - vowels or slot.members, slot.spelling) for slot in slots)
+    return replace(shape, elements=tuple(bare), domain=roles.pop())
 
 
 def _every_other(shape: Shape) -> Shape:

@@ -32,7 +32,7 @@ def topic(phrases: Phrases) -> str:
         return "Stress"
     if re.search("tone|downstep", mentioned) and segments <= words.vowels:
         return "Tone"
-    if "syllable" in (shape.domain, shape.across) or any(slot.role for slot in slots):
+    if shape.domain != "word" or shape.across or any(slot.role for slot in slots):
         return "Syllables"
     if shape.required or edges == 2:
         return "Word shape"
