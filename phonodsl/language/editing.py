@@ -14,6 +14,7 @@ from phonodsl.language.includes import Includes, named_file
 from phonodsl.language.parser import parse_document
 from phonodsl.language.reader import parse, read
 from phonodsl.language.spelling import quote, spell_feature, spell_number, spell_symbol
+from phonodsl.language.structure import boundary_lines
 from phonodsl.language.syntax import (
     DECLARATIONS,
     FIT_STATEMENTS,
@@ -35,7 +36,7 @@ Edit = tuple[int, int, str]
 
 
 def from_inventory(inventory: Inventory) -> Specification:
-    """A grammar that declares this inventory and nothing else.
+    """A grammar that declares this inventory, less any syllables, and nothing else.
 
     >>> print(from_inventory(Inventory(("p", "b"), ("voice",), ("-", "+"))).text)
     phon 2
@@ -48,9 +49,13 @@ def from_inventory(inventory: Inventory) -> Specification:
     <BLANKLINE>
     """
     aliases = (
-        f"alias {spell_symbol(a)} = {spell_symbol(s)}\n" for a, s in inventory.aliases.items()
+        f"alias {spell_symbol(a)} = {spell_symbol(s)}\n"
+        for a, s in inventory.aliases.items()
+        if s in inventory.everything
     )
-    lines = "".join([*aliases, *transcription_lines(inventory.transcription)])
+    lines = "".join(
+        [*aliases, *transcription_lines(inventory.transcription), *boundary_lines(inventory)]
+    )
     return parse(f"{_VERSION_LINE}\n{declaration(inventory)}\n{lines}")
 
 

@@ -1,6 +1,6 @@
 """The `syllable` and `boundary` lines, and the `within` clause that they allow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -9,6 +9,7 @@ from phonodsl.language.diagnostics import GrammarError, Report, fault, near_miss
 from phonodsl.language.expansion import expand
 from phonodsl.language.resolver import Resolver
 from phonodsl.language.scope import DOMAINS, Scope
+from phonodsl.language.spelling import quote
 from phonodsl.language.syntax import Node
 from phonodsl.language.terms import chain, choice
 from phonodsl.phonology.feature_names import table_features
@@ -95,6 +96,17 @@ def with_syllables(resolver: Resolver, declarations: Sequence[Node]) -> Inventor
         except LimitError as error:
             raise past_limit(first.tokens[0], str(error).removesuffix("."), "") from None
     return inventory
+
+
+def boundary_lines(inventory: Inventory) -> Iterator[str]:
+    """The lines that `with_structure` reads, each with its line break."""
+    if inventory.boundaries:
+        real = len(inventory.everything)
+        symbols = (quote(symbol) for symbol, code in inventory.codes.items() if code == real)
+        yield f"boundary morpheme = {' '.join(symbols)}\n"
+    if inventory.root:
+        marked = f"{quote(inventory.root_mark or '')} else"
+        yield f"boundary root = {inventory.root.replace('marked or', marked)}\n"
 
 
 def split_domain(scope: Scope, body: Node) -> tuple[Node, Domain | None]:

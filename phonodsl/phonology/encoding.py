@@ -47,7 +47,10 @@ def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Word
     if inventory.structured:
         apart = with_marks_apart(corpus, inventory) if spaced else corpus
         written = encode(apart, as_written(inventory), unknown)
-        return with_plain_marks(written, inventory, corpus.source)
+        words = with_plain_marks(written, inventory, corpus.source)
+        if words.lengths.max(initial=0) > MAX_WORD_SEGMENTS:  # A root's mark has been added.
+            raise _too_long(corpus, int(words.rows[words.lengths.argmax()]))
+        return words
     tell_how_read(corpus, inventory)
     if not spaced and not inventory.transcription.alphabet:
         _warn_of_untied_affricates(corpus, inventory)
@@ -84,7 +87,7 @@ def tell_how_read(corpus: Corpus, inventory: Inventory) -> None:
     layout = corpus.layout
     if layout and layout.chosen and len(corpus) and corpus.forms[0] == layout.first:
         symbols = _split(layout.first[:200], inventory, is_spaced(corpus.forms))
-        note(f"{corpus.source}: {layout.described(' '.join(symbols))}")
+        note(f"{corpus.source}: {layout.described(' '.join(symbols).removeprefix('. '))}")
 
 
 def _tell_of_skipped(corpus: Corpus, skipped: Bools) -> None:
@@ -227,7 +230,11 @@ def _check_lengths(
         return
     for row, form in enumerate(batch, start):
         if len(_split(form, inventory, spaced)) > MAX_WORD_SEGMENTS:
-            raise LimitError(
-                f"{corpus.source}, line {corpus.lines[row]}: this word is longer than the limit of "
-                f"{MAX_WORD_SEGMENTS:,} segments. Put each word on a line of its own."
-            )
+            raise _too_long(corpus, row)
+
+
+def _too_long(corpus: Corpus, row: int) -> LimitError:
+    return LimitError(
+        f"{corpus.source}, line {corpus.lines[row]}: this word is longer than the limit of "
+        f"{MAX_WORD_SEGMENTS:,} segments. Put each word on a line of its own."
+    )

@@ -6,11 +6,16 @@ import re
 
 import numpy as np
 import pytest
+from pygls.workspace import PositionCodec
 
 import phonodsl
 from phonodsl.analysis.extraction import extract
+from phonodsl.language.editing import from_inventory
 from phonodsl.language.formatter import format_text
 from phonodsl.language.reader import read
+from phonodsl.lsp.buffer import Buffer
+from phonodsl.lsp.completion import complete
+from phonodsl.lsp.hover import hover
 
 SEGMENTS = """\
 features from hayes2009
@@ -258,3 +263,29 @@ def test_compare_keeps_unlike_likelihoods_apart():
     table = phonodsl.compare(models, heldout=["tata", "pan"]).set_index("model")
     assert table.heldout_logprob.isna().tolist() == [False, True, False]
     assert "bare segments, and the others' of words with their +" in table.note["bare"]
+
+
+@pytest.mark.parametrize("root", ["first", "last", '"*" else last'])
+def test_an_inventory_is_written_with_its_boundaries(root):
+    text = f'{SEGMENTS}boundary morpheme = "+" "-"\nboundary root = {root}'
+    inventory = phonodsl.parse(text).inventory
+    assert from_inventory(inventory).inventory == inventory
+
+
+def test_a_blend_reads_boundaries():
+    model = phonodsl.train("blend", WORDS, features=phonodsl.parse(BOTH))
+    good, bad = model.score(["ta+ta", "tl+dn"]).wellformedness
+    assert good > bad
+
+
+def test_the_editor_explains_and_offers_the_new_words():
+    text = BOTH + "*coda . within syllable"
+    buffer = Buffer("untitled:1", None, text, PositionCodec())
+    said = hover(buffer, text.index("coda")).contents.value
+    assert "after the nucleus" in said and "`a p`" in said
+
+    def offers(before):
+        return {item.label for item in complete(buffer, text.rindex(before))}
+
+    assert {"onset", "heavy", "within"} <= offers("within")
+    assert offers("syllable") == {"syllable", "morpheme", "root"}

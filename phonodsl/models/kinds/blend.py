@@ -70,8 +70,7 @@ class Blend(LexiconBackend[BlendSettings]):
     ) -> Arrays:
         corpus = Corpus(words.forms, words.counts, range(1, len(words) + 1))
         # The other parts know of syllables, and the learner is faster without them.
-        segmental = inventory if inventory.boundaries else replace(inventory, syllables=None)
-        grammar = learn_to_the_end(Grammar(from_inventory(segmental)), corpus, frequency="counts")
+        grammar = learn_to_the_end(Grammar(from_inventory(inventory)), corpus, frequency="counts")
         arrays = super().learn(words, inventory, settings, seed)
         arrays |= fit_feature_ngram(words, inventory)
         arrays["grammar"] = np.frombuffer(str(grammar).encode(), np.uint8)
