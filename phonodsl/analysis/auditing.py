@@ -33,7 +33,7 @@ _CONSTRAINTS_AT_ONCE = 100
 def audit(
     spec: Specification,
     words: Words,
-    trials: Sequence[Constraint] = (),
+    candidates: Sequence[Constraint] = (),
     baseline: str | None = None,
 ) -> Table:
     """A row for each constraint being tried out or, with none, for each of the grammar's.
@@ -43,9 +43,9 @@ def audit(
     `chance` is with no grammar at all, segments being drawn at the corpus's frequencies.
     With no `baseline` asked for, a fitted grammar keeps its own.
     """
-    audited = trials or spec.constraints
+    audited = candidates or spec.constraints
     observed = Matcher(spec.inventory, audited).observed(words)
-    expected = _expected(spec, words, trials, baseline)
+    expected = _expected(spec, words, candidates, baseline)
     chance = list(_by_chance(spec.inventory, audited, words))
     broken_by = [
         (len(rows), ", ".join(words.take(rows[:_EXAMPLES]).forms))
@@ -93,15 +93,15 @@ def breaking(
 
 
 def _expected(
-    spec: Specification, words: Words, trials: Sequence[Constraint], baseline: str | None
+    spec: Specification, words: Words, candidates: Sequence[Constraint], baseline: str | None
 ) -> list[float]:
     """Violations in a corpus of the same lengths, with that one constraint's weight at 0."""
-    own, constraints = len(spec.constraints), [*spec.constraints, *trials]
-    audited = range(own, len(constraints)) if trials else range(own)
+    own, constraints = len(spec.constraints), [*spec.constraints, *candidates]
+    audited = range(own, len(constraints)) if candidates else range(own)
     weights, terms = _model(spec, words, baseline)
     parts = compiled_parts(spec.inventory, constraints)
     sums = sums_for(spec.inventory, constraints, parts, int(words.lengths.max()))
-    weights = np.append(weights, np.zeros(len(trials)))
+    weights = np.append(weights, np.zeros(len(candidates)))
     expectations = _expectations(sums, weights, words.length_counts())
     expected = []
     with progress("Auditing", len(audited)) as advance:

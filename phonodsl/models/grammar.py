@@ -251,16 +251,16 @@ class Grammar(Model):
         With `exceptions`, it lists the violating words.
         """
         texts = [pattern] if isinstance(pattern, str) else pattern
-        trials = [parse_constraint(self._spec, text) for text in texts]
-        if not trials and not self.constraints:
+        candidates = [parse_constraint(self._spec, text) for text in texts]
+        if not candidates and not self.constraints:
             raise PhonodslError(
                 f"The grammar has no constraints. Try one with {option('pattern', '*[][]')}."
             )
         FitSettings.checked({"baseline": baseline})
         words, _ = counted(as_corpus(corpus), self.inventory, frequency, unknown)
         if exceptions:
-            return auditing.exceptions(self.inventory, trials or self.constraints, words)
-        return auditing.audit(self._spec, words, trials, baseline)
+            return auditing.exceptions(self.inventory, candidates or self.constraints, words)
+        return auditing.audit(self._spec, words, candidates, baseline)
 
     def classes(self, *sets: str, tier: str | None = None) -> pd.DataFrame:
         """The natural classes, or the members and shortest description of each of `sets`.

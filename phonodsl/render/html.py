@@ -34,16 +34,22 @@ def page_html(page: Page, *, fragment: bool = True) -> str:
     return _template().render(page=page, fragment=fragment)
 
 
-@cache
-def _template() -> Template:
+def templates_of(package: str) -> Environment:
+    """The package's templates, which escape all that is put into them."""
     environment = Environment(
-        loader=PackageLoader("phonodsl.render"),
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters["text"] = text_of
+    return environment
+
+
+@cache
+def _template() -> Template:
+    environment = templates_of("phonodsl.render")
     environment.tests["notation"] = lambda cell: isinstance(cell, Notation)
     environment.tests["marked"] = lambda cell: isinstance(cell, Marked)
     return environment.get_template("page.html")

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, fields
 from pathlib import PurePath
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from phonodsl.analysis.core import core_table
 from phonodsl.analysis.diff.difference import diff
 from phonodsl.analysis.diff.difference_page import shown_tables
@@ -23,8 +21,7 @@ from phonodsl.files import read_bytes
 from phonodsl.language.parts import constraint_sections, detail_of
 from phonodsl.models.grammar import Grammar
 from phonodsl.phonology.table import Table, rows_of
-from phonodsl.render.blocks import text_of
-from phonodsl.render.html import tables_html
+from phonodsl.render.html import tables_html, templates_of
 from phonodsl.render.outline import folded_note
 from phonodsl.reporting.summary import Summary, name_of, summarise
 from phonodsl.version import VERSION
@@ -203,12 +200,6 @@ def _options(study: Study, results: Sequence[Result]) -> Table:
 
 
 def render_page(**values: Any) -> str:
-    environment = Environment(
-        loader=PackageLoader("phonodsl.reporting"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"tables": tables_html, "text": text_of}
+    environment = templates_of("phonodsl.reporting")
+    environment.filters["tables"] = tables_html
     return environment.get_template("report.html").render(**values)
