@@ -40,7 +40,7 @@ def summary_page(spec: Specification, words: Words | None, detail: bool = False)
         remarks = review(spec, words)
         blocks += review_blocks(remarks)
         if sound := [each.constraint.name for each in remarks if each.verdict == "sound"]:
-            notes.append(f"Yours that hold as they are: {joined(sound, 'and')}.")
+            notes.append(f"Yours that earn their place: {joined(sound, 'and')}.")
     folded = [spec.constraints[number] for number in sorted(detail_of(spec))]
     if folded and detail:
         blocks.append(_listing("The detail:", [_heading(each) for each in folded]))

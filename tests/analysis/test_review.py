@@ -62,5 +62,5 @@ constraint NoGeminate: *C$1 C$1
     )
     assert summary.startswith("What your grammar missed Identity:")
     assert "Coda: *obstruent # Better: *[-sonorant, +voice] #" in summary
-    assert "Yours that hold as they are: Hiatus. Not shown: the detail, 1 more" in summary
+    assert "Yours that earn their place: Hiatus. Not shown: the detail, 1 more" in summary
     assert "NoGeminate bans all that it does." in summary

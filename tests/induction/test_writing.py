@@ -145,14 +145,14 @@ def test_explain_sums_the_detail_unless_asked():
 
 
 def test_diff_opens_with_what_is_shared_and_folds_the_detail():
-    lines = ["*{a, i} {a, i}", "*b #", "*n ... n", "*# m i"]
+    lines = ["*{a, i} {a, i}", "*b #", "*n ... n", "*# t a p"]
     hand = phonodsl.parse("inventory p t b d m n a i\n" + " weight 2\n".join([*lines, ""]))
     difference = phonodsl.diff(hand, LEARNED, n=2)
     found = zip(*map(difference.overview.get, ("held_by", "a", "relation", "b")), strict=True)
     assert set(found) == {
         ("both", "*{a, i} {a, i}", "is the same as", "NoHiatus"),
         ("both", "*b #", "is part of", "FinalDevoicing"),
-        ("both", "*# m i", "is mostly part of", "the detail"),
+        ("both", "*# t a p", "is mostly part of", "the detail"),
         ("A", "*n ... n", None, None),
         ("B", None, None, "Mine"),
         ("B", None, None, "NoCluster"),

@@ -1,6 +1,6 @@
 """Two grammars on one screen: the generalisations that both have, and those that only one has."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,7 @@ _LENGTH, _VOWELS = 5, 0.4
 """A random string is so long, and has this share of vowels, as words of most languages do."""
 
 _MOST, _SOME = 0.5, 0.15
+_SLIGHT = 0.5
 _COLUMNS = ("held_by", "a", "weight_a", "relation", "b", "weight_b", "rules_out", "gloss")
 _CONVERSES = {
     "is the same as": "is the same as",
@@ -30,6 +31,8 @@ _CONVERSES = {
     "is mostly part of": "includes most of",
     "is mostly shared among": "together include most of",
 }
+
+type _Shares = tuple[Floats, Floats, Floats]
 
 
 @dataclass(frozen=True)
@@ -49,33 +52,55 @@ def overview(a: AlignedGrammar, b: AlignedGrammar, relations: Relations) -> Tabl
     `a` stands in a `relation` to `b`. `rules_out` is the share of random strings that break the
     constraint, times 1 − e^−weight.
     """
-    ours, theirs, shared = _violations(a, b)
-    first, second = [
-        _Side(
-            grammar,
-            {each.number: each for each in generalisations(grammar.spec)},
-            np.where(inside & (own > 0)[:, None], 1.0, _coverage(own, other, together)),
-            own * -np.expm1(-np.nan_to_num(np.abs(grammar.weights), nan=np.inf)),
-        )
-        for grammar, own, other, together, inside in (
-            (a, ours, theirs, shared, relations.narrower),
-            (b, theirs, ours, shared.T, relations.broader.T),
-        )
-    ]
+    lengths = _lengths(a, b)
+    samples = [_violations(a, b, length) for length in lengths]
+    shares = np.array(list(lengths.values()))
+    first = _side(a, samples, shares, relations.narrower)
+    turned = [(theirs, ours, shared.T) for ours, theirs, shared in samples]
+    second = _side(b, turned, shares, relations.broader.T)
     equivalent = relations.narrower & relations.broader
     rows = [*_rows(first, second, equivalent, "a"), *_rows(second, first, equivalent.T, "b")]
     rows.sort(key=lambda row: ((BOTH, a.name, b.name).index(row["held_by"]), -row["rules_out"]))
     return {name: [row[name] for row in rows] for name in _COLUMNS}
 
 
-def _violations(a: AlignedGrammar, b: AlignedGrammar) -> tuple[Floats, Floats, Floats]:
+def _lengths(a: AlignedGrammar, b: AlignedGrammar) -> dict[int, float]:
+    """The lengths of the random strings, with their shares.
+
+    Without vowels, nearly every long string breaks nearly every constraint. So onsets and roots
+    have the lengths that they had in training.
+    """
+    trained = a.spec.lengths or b.spec.lengths
+    if vowels_of(a.spec.inventory):
+        return {min(max(trained, default=0) or _LENGTH, _LENGTH): 1.0}
+    counts = {n: trained.get(n, 0.0) for n in range(1, _LENGTH + 1)}
+    counts = {n: count for n, count in counts.items() if count} or dict.fromkeys((1, 2, 3), 1.0)
+    return {length: count / sum(counts.values()) for length, count in counts.items()}
+
+
+def _side(
+    grammar: AlignedGrammar, samples: Sequence[_Shares], shares: Floats, inside: Bools
+) -> _Side:
+    """Each constraint is judged on the shortest strings that break it."""
+    own = np.array([sample[0] for sample in samples])
+    by_length = np.array([_coverage(*sample) for sample in samples])
+    covered = by_length[(own > 0).argmax(axis=0), np.arange(own.shape[1])]
+    strength = -np.expm1(-np.nan_to_num(np.abs(grammar.weights), nan=np.inf))
+    return _Side(
+        grammar,
+        {each.number: each for each in generalisations(grammar.spec)},
+        np.where(inside & own.any(axis=0)[:, None], 1.0, covered),
+        shares @ own * strength,
+    )
+
+
+def _violations(a: AlignedGrammar, b: AlignedGrammar, length: int) -> _Shares:
     """The shares of random strings that break each constraint of `a`, of `b`, and each pair."""
     inventory = a.spec.inventory
     segments = [inventory.segments[code] for code in a.shared]
     vowels = np.isin(segments, list(vowels_of(inventory)))
     others = np.isin(segments, list(inventory.everything)) & ~vowels
     odds = _VOWELS * vowels / max(vowels.sum(), 1) + (1 - _VOWELS) * others / max(others.sum(), 1)
-    length = min(max([*a.spec.lengths, *b.spec.lengths], default=0) or _LENGTH, _LENGTH)
     random = np.random.default_rng(0)
     ours, theirs = np.zeros(len(a.weights)), np.zeros(len(b.weights))
     shared = np.zeros((len(ours), len(theirs)))
@@ -131,8 +156,8 @@ def _rows(side: _Side, other: _Side, equivalent: Bools, own: str) -> Iterator[di
 def _counterpart(
     side: _Side, other: _Side, number: int, same: Bools
 ) -> tuple[str | None, list[int]]:
-    # A constraint that was fitted to a weight of 0 bans nothing.
-    covered = side.covered[number] * (other.grammar.weights != 0)
+    # A broad constraint with next to no weight does not stand in for a narrower one.
+    covered = side.covered[number] * ~(other.grammar.weights < _SLIGHT)
     back = other.covered[:, number]
     ranked = sorted(other.shown, key=lambda each: (-same[each].item(), -covered[each], -back[each]))
     partners = [each for each in ranked if covered[each] or same[each]]

@@ -14,7 +14,7 @@ from phonodsl.phonology.feature_names import standard_name, table_features
 from phonodsl.phonology.inventory import SegmentSet
 from phonodsl.phonology.specification import Specification
 
-_SHORT_LIST, _LONG_LIST = 3, 12
+_IN_A_NAME, _SHORT_LIST, _LONG_LIST = 3, 4, 12
 _NOUNS = (
     *("consonant", "vowel", "obstruent", "sonorant", "stop", "plosive", "affricate", "fricative"),
     *("sibilant", "nasal", "liquid", "lateral", "rhotic", "glide", "approximant", "diphthong"),
@@ -145,7 +145,7 @@ class ClassWords:
 
     def _few(self, members: SegmentSet, among: SegmentSet, spelling: str) -> Noun:
         """A list, or a major class and one more segment: a glide or /h/."""
-        whole = any(len(head) > 1 and head < members for head in self.heads.values())
+        whole = any(1 < len(h) == len(members) - 1 and h < members for h in self.heads.values())
         return (whole and self._union(members, among, spelling)) or self._list(members)
 
     def _list(self, members: SegmentSet) -> Noun:
@@ -153,7 +153,7 @@ class ClassWords:
         # Capitals, as in ARPAbet, stand out in a name by themselves.
         capitals = all(re.fullmatch("[A-Z]+[0-2]?", segment) for segment in self.inventory.segments)
         title = "Or".join(segments) if capitals else f"/{','.join(segments)}/"
-        if len(members) > _SHORT_LIST:
+        if len(members) > _IN_A_NAME:
             title = "Certain" + titled(head)
         return Noun("", self.listed(members), head, title)
 
