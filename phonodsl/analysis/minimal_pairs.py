@@ -2,75 +2,39 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import batched
 
 import numpy as np
 
+from phonodsl.analysis.neighbours import GAP, Neighbours, cells_of, spelled, unspelled
 from phonodsl.engine.matcher import Matcher
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import Constraint
 from phonodsl.phonology.words import Words
 
-_GAP = -1
 _RULED_OUT = 1e6
 """Stands for the weight of a hard constraint, so that penalties can be subtracted."""
 
 _LONGEST = 30
-_ROUNDS = ((30_000, 60), (120_000, 400), (60_000, 200))
-"""How many neighbours each round makes, and how many of them it tries for each constraint."""
+_NEIGHBOURS = (20_000, 100_000)
+"""How many changed words are looked at first, and then for the constraints that need more."""
+
+_TRIES, _STEPS, _REACH = 100, 4, 4
 
 
 @dataclass(frozen=True)
-class Neighbours:
-    """Each row of `cells` is word number `source` with one segment changed, added or removed.
+class _Pair:
+    """Two rows of cells, and how many violations besides the target's tell them apart.
 
-    A row has a cell for each segment and each gap beside one. `distance` is how unlike the two
-    segments are, from 0 to 1, and is 1 where one of them is missing.
+    `flaws` are the major constraints that even the better word breaks.
     """
 
-    cells: Ints
-    source: Ints
-    distance: Floats
-
-    @classmethod
-    def of(cls, words: Words, inventory: Inventory, *, same_length: bool = False) -> Neighbours:
-        width = 2 * int(words.lengths.max(initial=0)) + 1
-        rows = np.full((len(words), width), _GAP, dtype=np.int16)
-        rows[:, 1::2][np.arange(width // 2) < words.lengths[:, None]] = words.codes
-        open_cells = rows != _GAP if same_length else np.arange(width) <= 2 * words.lengths[:, None]
-        open_cells &= rows < len(inventory.everything)  # A morpheme boundary stays as it is.
-        values = sorted(inventory.codes[segment] for segment in inventory.everything)
-        values += [] if same_length else [_GAP]
-        source, cell = (each.repeat(len(values)) for each in open_cells.nonzero())
-        new, old = np.resize(values, len(source)), rows[source, cell]
-        changed = (new != old) & ((new != _GAP) | (words.lengths[source] > 1))
-        source, cell, new, old = (each[changed] for each in (source, cell, new, old))
-        cells = rows[source]
-        cells[np.arange(len(cells)), cell] = new
-        return cls(cells, source, _distances(inventory)[old, new])
-
-    def words(self, chosen: Ints | slice = slice(None)) -> Words:
-        """For counting violations only: the forms are not spelled out."""
-        cells = self.cells[chosen]
-        filled = cells != _GAP
-        rows = np.arange(len(cells))
-        return Words((), cells[filled], filled.sum(axis=1), np.ones(len(rows)), rows)
-
-    def spelled(self, chosen: Ints, inventory: Inventory) -> Words:
-        words = self.words(chosen)
-        return Words.from_codes(words.codes, words.lengths, inventory.segments)
-
-
-def _distances(inventory: Inventory) -> Floats:
-    """The share of features on which two segments differ. The last row and column are the gap's."""
-    size = len(inventory.segments)
-    distances = np.ones((size + 1, size + 1))
-    distances[:size, :size] = 0.5
-    if inventory.features:
-        values = np.array([list(row) for row in inventory.values])
-        known = len(values)
-        distances[:known, :known] = (values[:, None] != values[None]).mean(axis=2)
-    return distances
+    better: Ints
+    worse: Ints
+    major: int
+    flaws: int
+    others: int
 
 
 def telling_pairs(
@@ -94,14 +58,24 @@ def telling_pairs(
     >>> telling_pairs(spec.inventory, spec.constraints, [0, 1], [0], words)
     {0: ('p a t', 'p a p')}
     """
-    search = _Search(inventory, constraints, major, set(words.forms))
-    waiting = list(targets)
-    for bases, tries in search.bases(words):
-        if not waiting:
+    search = _Search(inventory, constraints, major, words)
+    found: dict[int, _Pair] = {}
+    for bases in search.bases():
+        if not (waiting := [target for target in targets if target not in found]):
             break
-        search.improve(bases, waiting, tries)
-        waiting = [each for each in waiting if not search.is_settled(each)]
-    return {each: search.best[each][1] for each in targets if each in search.best}
+        found |= search.among_neighbours(bases, waiting)
+    reshaped = {target: pair for target, pair in found.items() if pair.others}
+    for target, pair in search.reshaped(reshaped).items():
+        # A real word is given up only for a pair that is purer in kind.
+        if pair.major < found[target].major or not (
+            pair.others or pair.flaws > found[target].flaws
+        ):
+            found[target] = pair
+    return {
+        target: (forms[0], forms[1])
+        for target, pair in found.items()
+        for forms in [spelled(np.array([pair.better, pair.worse]), inventory).forms]
+    }
 
 
 class _Search:
@@ -110,65 +84,123 @@ class _Search:
         inventory: Inventory,
         constraints: Sequence[Constraint],
         major: Sequence[int],
-        attested: set[str],
+        words: Words,
     ):
-        self.inventory, self.major, self.attested = inventory, list(major), attested
+        self.inventory, self.major, self.words = inventory, list(major), words
+        self.attested = set(words.forms)
         weights = [_RULED_OUT if each.weight is None else each.weight for each in constraints]
         self.weights = np.minimum(weights, _RULED_OUT)
         self.whole = Matcher(inventory, constraints)
         self.outline = Matcher(inventory, [constraints[number] for number in major])
-        self.best: dict[int, tuple[tuple[float, ...], tuple[str, str]]] = {}
+        seen = np.bincount(words.codes, minlength=len(inventory.segments)) + 0.5
+        self.rarity = np.append(np.log(seen.max() / seen), 0.0)
 
-    def is_settled(self, target: int) -> bool:
-        return target in self.best and not any(self.best[target][0][:-1])
-
-    def bases(self, words: Words) -> Iterator[tuple[Words, int]]:
+    def bases(self) -> Iterator[Words]:
         """Short common words, then words of any usual length, then words that are no words."""
-        random = np.random.default_rng(0)
+        words, random = self.words, np.random.default_rng(0)
         order = random.permutation(len(words))
         order = order[words.lengths[order] <= max(_LONGEST, int(words.lengths.min()))]
-        typical = int(np.median(words.lengths[order]))
         lengths = words.lengths[order]
+        typical = int(np.median(lengths))
         short = np.abs(lengths - (typical + 3) // 2 + 0.25).round()
-        first = order[np.lexsort((-words.counts[order], short))]
-        yield self._within(words.take(first[:2000]), _ROUNDS[0][0]), _ROUNDS[0][1]
-        usual = words.take(order[np.argsort(lengths > typical + 2, kind="stable")][:2000])
-        yield self._within(usual, _ROUNDS[1][0]), _ROUNDS[1][1]
-        near = Neighbours.of(self._within(usual, _ROUNDS[0][0]), self.inventory)
-        invented = near.spelled(random.permutation(len(near.source))[:2000], self.inventory)
-        yield self._within(invented, _ROUNDS[2][0]), _ROUNDS[2][1]
+        yield self._first(words, order[np.lexsort((-words.counts[order], short))], _NEIGHBOURS[0])
+        usual = order[np.argsort(lengths > typical + 2, kind="stable")]
+        yield self._first(words, usual, _NEIGHBOURS[1])
+        near = Neighbours.of(self._first(words, usual, _NEIGHBOURS[0]), self.inventory)
+        invented = spelled(random.permutation(near.cells)[:2000], self.inventory)
+        yield self._first(invented, np.arange(len(invented)), _NEIGHBOURS[1])
 
-    def _within(self, words: Words, neighbours: int) -> Words:
-        """The first few words: as many as have about that many neighbours."""
-        sizes = np.cumsum(2 * words.lengths + 1) * len(self.inventory.segments)
-        return words.take(np.arange(max(min(len(words), 1), int(sizes.searchsorted(neighbours)))))
+    def _first(self, words: Words, order: Ints, neighbours: int) -> Words:
+        """As many words as have about that many neighbours."""
+        sizes = np.cumsum(2 * words.lengths[order] + 1) * len(self.inventory.segments)
+        return words.take(order[: max(int(sizes.searchsorted(neighbours)), 1)])
 
-    def improve(self, bases: Words, targets: Sequence[int], tries: int) -> None:
-        near = Neighbours.of(bases, self.inventory)
+    def among_neighbours(self, bases: Words, targets: Sequence[int]) -> dict[int, _Pair]:
+        """The major constraints sift the neighbours, and the whole grammar judges the best."""
+        near, rows = Neighbours.of(bases, self.inventory), cells_of(bases)
         own = self.whole.counts(bases)
-        penalties = own @ self.weights
-        change = self.outline.counts(near.words()) - own[:, self.major][near.source]
-        changes = np.abs(change).sum(axis=1)
-        flaws = np.count_nonzero(own[:, self.major], axis=1)[near.source]
-        promise = 100 * changes + 3 * flaws + 4 * near.distance + 0.2 * penalties[near.source]
-        chosen = []
+        change = self.outline.counts(unspelled(near.cells)) - own[:, self.major][near.source]
+        plainness = 3 * np.count_nonzero(own[:, self.major], axis=1) + 0.2 * (own @ self.weights)
+        promise = 100 * np.abs(change).sum(axis=1) + 4 * near.distance + plainness[near.source]
+        tried = {}
         for target in targets:
-            breaks = change[:, self.major.index(target)] > 0
-            rows = (breaks & (own[near.source, target] == 0)).nonzero()[0]
-            chosen.append(rows[np.argsort(promise[rows], kind="stable")[:tries]])
-        for batch in range(0, len(targets), step := max(1, 5000 // tries)):
-            rows = np.concatenate(chosen[batch : batch + step])
-            worse = near.spelled(rows, self.inventory)
-            full = self.whole.counts(worse) - own[near.source[rows]]
-            fitting = (full @ self.weights > 1e-6) & (penalties[near.source[rows]] < _RULED_OUT)
-            others = np.count_nonzero(full, axis=1) - 1
-            owners = np.repeat(targets[batch : batch + step], [*map(len, chosen[batch:][:step])])
-            for at in fitting.nonzero()[0].tolist():
-                row, target = rows[at], int(owners[at])
-                pair = bases.forms[near.source[row]], worse.forms[at]
-                misfits = (pair[0] not in self.attested) + (pair[1] in self.attested)
-                # An invented word that breaks another rule would only distract.
-                odd = pair[0] not in self.attested and flaws[row] > 0
-                score = (changes[row] - 1, odd, others[at] > 0, misfits, promise[row] + others[at])
-                if target not in self.best or score < self.best[target][0]:
-                    self.best[target] = score, pair
+            breaks = (change[:, self.major.index(target)] > 0) & (own[near.source, target] == 0)
+            if len(fitting := breaks.nonzero()[0]):
+                tried[target] = fitting[np.argsort(promise[fitting], kind="stable")[:_TRIES]]
+        pairs = {t: (rows[near.source[chosen]], near.cells[chosen]) for t, chosen in tried.items()}
+        found = {}
+        for target, (major, flaws, others, _) in self._judged(pairs).items():
+            worse = pairs[target][1]
+            real = [form in self.attested for form in spelled(worse, self.inventory).forms]
+            best = np.lexsort((promise[tried[target]] + others, real, others > 0, major))[0]
+            if np.isfinite(major[best]):
+                found[target] = _pair(pairs[target], best, major, flaws, others)
+        return found
+
+    def reshaped(self, pairs: dict[int, _Pair]) -> dict[int, _Pair]:
+        """Each pair with its context changed, a segment at a time, while that makes it purer."""
+        best, moving = dict(pairs), list(pairs)
+        for _ in range(_STEPS):
+            variants = {target: self._variants(best[target]) for target in moving}
+            moving = []
+            for target, (major, flaws, others, penalty) in self._judged(variants).items():
+                oddness = penalty + sum(self.rarity[each].sum(axis=1) for each in variants[target])
+                at, old = np.lexsort((oddness, others, flaws, major))[0], best[target]
+                if (major[at], flaws[at], others[at]) < (old.major, old.flaws, old.others):
+                    best[target] = _pair(variants[target], at, major, flaws, others)
+                    if others[at]:
+                        moving.append(target)
+        return best
+
+    def _variants(self, pair: _Pair) -> tuple[Ints, Ints]:
+        """Either word with another segment where they differ, or both with one nearby."""
+        site = int((pair.better != pair.worse).argmax())
+        values = [*sorted(self.inventory.codes[each] for each in self.inventory.everything), GAP]
+        filled = (pair.better != GAP).nonzero()[0].tolist() or [site]
+        # A cell just outside the word lets it grow.
+        cells = (filled[0] - 1, *filled, filled[-1] + 1)
+        nearby = [at for at in cells if 0 < abs(at - site) <= _REACH and 0 <= at < len(pair.better)]
+        better = np.tile(pair.better, (len(values) * (len(nearby) + 2), 1))
+        worse = np.tile(pair.worse, (len(better), 1))
+        rows, new = np.arange(len(better)), np.resize(values, len(better))
+        cell = np.repeat([site, *nearby, site], len(values))
+        better[rows[: -len(values)], cell[: -len(values)]] = new[: -len(values)]
+        worse[rows[len(values) :], cell[len(values) :]] = new[len(values) :]
+        kept = (better != GAP).any(axis=1) & (worse != GAP).any(axis=1)
+        return better[kept], worse[kept]
+
+    def _judged(self, pairs: dict[int, tuple[Ints, Ints]]) -> dict[int, tuple[Floats, ...]]:
+        """The counts of a `_Pair` for each, and the better word's penalty.
+
+        `major` is infinite where the pair does not show its target.
+        """
+        judged = {}
+        for batch in batched(pairs, 8, strict=False):
+            counts = [
+                self.whole.counts(_joined([pairs[target][side] for target in batch]))
+                for side in (0, 1)
+            ]
+            ends = np.cumsum([len(pairs[target][0]) for target in batch])
+            for target, better, worse in zip(
+                batch, *(np.split(c, ends[:-1]) for c in counts), strict=True
+            ):
+                change, penalty = worse - better, better @ self.weights
+                shows = (change[:, target] > 0) & (better[:, target] == 0)
+                shows &= (change @ self.weights > 1e-6) & (penalty < _RULED_OUT)
+                major = np.where(shows, np.abs(change[:, self.major]).sum(axis=1) - 1, np.inf)
+                flaws = np.count_nonzero(better[:, self.major], axis=1)
+                judged[target] = major, flaws, np.abs(change).sum(axis=1) - 1, penalty
+        return judged
+
+
+def _pair(rows: tuple[Ints, Ints], at: int, *counts: Floats) -> _Pair:
+    major, flaws, others = (int(each[at]) for each in counts)
+    return _Pair(rows[0][at], rows[1][at], major, flaws, others)
+
+
+def _joined(blocks: Sequence[Ints]) -> Words:
+    width = max(block.shape[1] for block in blocks)
+    padded = [
+        np.pad(each, ((0, 0), (0, width - each.shape[1])), constant_values=GAP) for each in blocks
+    ]
+    return unspelled(np.vstack(padded))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phonodsl.analysis.minimal_pairs import Neighbours
+from phonodsl.analysis.neighbours import Neighbours, spelled, unspelled
 from phonodsl.engine.matcher import Matcher
 from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.inventory import Inventory
@@ -58,9 +58,9 @@ class Design:
         if not len(good):
             return []
         near = Neighbours.of(good, self.inventory, same_length=True)
-        broken = tested.counts(near.words())
+        broken = tested.counts(unspelled(near.cells))
         rows = (broken.sum(axis=1) == 1).nonzero()[0]
-        bad = near.spelled(rows, self.inventory)
+        bad = spelled(near.cells[rows], self.inventory)
         allowed = self.allows(bad).nonzero()[0]
         rows, bad = rows[allowed], bad.take(allowed)
         sources = near.source[rows]
