@@ -146,7 +146,7 @@ def views_of(on: Slots, shapes: list[Shape], words: Words) -> dict[View, list[Sh
     named = on.vocabulary.phrases(inventory.everything).get(margins)
     if named is None or named.values:
         named = Phrase(margins, 0.0)
-    views = {}
+    views: dict[View, list[Shape]] = {}
     for piece, own in found.items():
         view = View(piece, on.members, piece=piece, base=on.tier)
         if usable := [each for each in own if all(slot.phrases for slot in each.slots)]:

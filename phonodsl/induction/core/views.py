@@ -34,6 +34,8 @@ def _structure(inventory: Inventory, words: Words) -> Structure:
 def pieces(inventory: Inventory, words: Words, piece: Piece) -> Words:
     """Each piece with its word's count, and with that word's number in `rows`."""
     structure = _structure(inventory, words)
+    begins: Ints
+    ends: Ints
     if piece == "contact":
         begins = np.flatnonzero(structure.breaks) - 1
         ends = begins + 2
