@@ -7,6 +7,7 @@ import asyncio
 import json
 import secrets
 import sys
+import time
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -43,7 +44,7 @@ class Jobs:
         for old in [key for key in self._states if key not in self._running][:-_JOBS_REMEMBERED]:
             del self._states[old]
         key = secrets.token_hex(8)
-        self._states[key] = {"status": "running"}
+        self._states[key] = {"status": "running", "started": time.time()}
         self._running[key] = asyncio.create_task(self._run(key, task, arguments))
         self._running[key].add_done_callback(lambda _: self._running.pop(key))
         return key

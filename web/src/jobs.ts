@@ -9,6 +9,8 @@ import { keep, recall } from "./storage";
 export type Progress = { title: string; share: number | null; status: string };
 export type JobState<T> = {
   status: "idle" | "running" | "done" | "failed" | "stopped";
+  /** In seconds since 1970. */
+  started?: number;
   progress?: Progress;
   result?: T & Answer;
   error?: string;

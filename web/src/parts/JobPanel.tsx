@@ -14,7 +14,7 @@ type Props<T> = {
 
 /** A job's progress, its fault, or its result with the command that repeats it. */
 export function JobPanel<T>({ job, before, children }: Props<T>) {
-  const { status, progress, result, error } = job.state.value;
+  const { status, started, progress, result, error } = job.state.value;
   if (status === "idle") return <>{before}</>;
   if (status === "failed") return <Fault text={error} />;
   if (status === "stopped") return <div class="message note">Stopped. Nothing was written.</div>;
@@ -39,6 +39,7 @@ export function JobPanel<T>({ job, before, children }: Props<T>) {
         <strong>{progress?.title ?? job.title}</strong> <span>{progress?.status}</span>
         {progress?.share == null ? <progress key="unknown" /> : <progress value={progress.share} />}
       </div>
+      <span aria-hidden="true">{started && `${Math.round(Date.now() / 1000 - started)} s`}</span>
       <Button onClick={() => job.stop()}>Stop</Button>
     </div>
   );
