@@ -23,6 +23,11 @@ from phonodsl.reporter import option
 type Place = str | os.PathLike[str]
 
 _MACHINE_MADE = re.compile(rb"^(fitted |// Learned by )", re.MULTILINE)
+_STARTS_AS_GRAMMAR = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s++|//[^\n]*+)*+"
+    rb'(?:phon \d|features(?: from |\s*\n)|inventory \S+ \S|(?:include|title) ")'
+)
+_START_BYTES = 20_000
 
 
 @dataclass
@@ -103,11 +108,11 @@ def check_replaceable(path: Place, data: bytes) -> None:
 
 
 def check_before_work(path: Place) -> None:
-    """Refuse now a grammar that a long job would certainly not be allowed to replace.
+    """Refuse now a file that a long job's grammar would certainly not be allowed to replace.
 
     Output from another machine has no record here, but may yet come out the same.
     """
-    if _is_grammar(path) and (_record(path) or not _MACHINE_MADE.search(_content(path))):
+    if _record(path) or not _MACHINE_MADE.search(_content(path)):
         _check_writing_is_safe(path)
 
 
@@ -115,7 +120,7 @@ def check_before_work(path: Place) -> None:
 def replacing(path: Place, data: bytes, *, editable: bool = False) -> Iterator[None]:
     """Around a write: refuse it, or remember it, so that a later job can tell it is untouched."""
     job = _job.get()
-    if job is None or not (editable or _is_grammar(path)):
+    if job is None or not (editable or _STARTS_AS_GRAMMAR.match(data) or _is_grammar(path)):
         check_not_input(path)
         yield
         return
@@ -172,13 +177,17 @@ def _is_rewritable(job: _Job, path: Place) -> bool:
 
 
 def _is_grammar(path: Place) -> bool:
-    """`g.phon.gz` is one, and so is Notepad's `g.phon.txt`."""
+    """`g.phon.gz` is one, and so are Notepad's `g.phon.txt` and any file that starts as one."""
     names = (os.fspath(path), os.path.realpath(path))
-    return any(".phon" in Path(name.lower()).suffixes for name in names)
+    named = any(".phon" in Path(name.lower()).suffixes for name in names)
+    return named or bool(_STARTS_AS_GRAMMAR.match(_content(path, _START_BYTES)))
 
 
-def _content(path: Place) -> bytes:
-    return Path(path).read_bytes() if os.path.isfile(path) else b""  # noqa: PTH113
+def _content(path: Place, size: int = -1) -> bytes:
+    if not os.path.isfile(path):  # noqa: PTH113
+        return b""
+    with Path(path).open("rb") as file:
+        return file.read(size)
 
 
 def _record(path: Place) -> dict[str, Any]:

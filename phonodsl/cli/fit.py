@@ -78,8 +78,10 @@ def command(
     saves = not show or format_named(output or "") == "phon"
     if saves:
         check_ending(output, ["phon"])
-    loaded = grammar_to_rewrite(grammar) if saves else load_grammar(grammar)
-    check_before_work(output or "-")
+        loaded = grammar_to_rewrite(grammar)
+        check_before_work(output or "-")
+    else:
+        loaded = load_grammar(grammar)
     if ratings:
         judged = phonodsl.read_ratings(ratings, column=column, sheet=sheet, rating=rating)
         fit = phonodsl.fit_ratings(loaded, judged, corpus, **settings, **of_ratings)

@@ -98,6 +98,7 @@ def grammar_json(spec: Specification) -> str:
         },
         **structure_record(inventory),
         "aliases": dict(inventory.aliases),
+        "transcription": asdict(inventory.transcription),
         "classes": {name: ordered(members) for name, members in spec.classes.items()},
         "nodes": dict(spec.nodes),
         "scales": {name: list(map(ordered, levels)) for name, levels in spec.scales.items()},

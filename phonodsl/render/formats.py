@@ -18,7 +18,8 @@ def render_page(page: Page, format: str, width: int = sys.maxsize) -> str:
     """
     if format == "table":
         return page_text(page, width)
-    remarks = [f"{block.title}: {block.note}" for block in page.blocks if block.note]
+    noted = [block for block in page.blocks if block.note]
+    remarks = [f"{block.title}: {block.note}" if block.title else block.note for block in noted]
     page = replace(page, note=" ".join([page.note, *remarks]).strip())
     match format:
         case "latex":

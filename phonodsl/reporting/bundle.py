@@ -16,6 +16,7 @@ from phonodsl.evaluation.study import Study
 from phonodsl.exchange.exporting import check_nothing_is_outside
 from phonodsl.files import make_folder, read_bytes, write_file
 from phonodsl.language.editing import self_contained
+from phonodsl.models.backends.backend import Backend
 from phonodsl.models.grammar import Grammar
 from phonodsl.phonology.corpus import Corpus, Ratings
 from phonodsl.phonology.table import Table, rows_of
@@ -84,17 +85,16 @@ class Bundle:
 
     def write(self, figures: Figures, report: str) -> None:
         study = self.study
-        make_folder(self.folder)
         design: dict[str, Any] = dict(self._all_data())
         if study.options.features is not None and study.features:
             design["features"] = self._grammar("models/declarations/features.phon", study.features)
         design |= self._options() | {"models": dict(self._models())}
-        write_file(self.folder / REPORT, report)
+        self._write(REPORT, report)
         lines = (f"{digest}  {name}\n" for name, digest in self.checksums.items())
-        write_file(self.folder / CHECKSUMS, "".join(lines))
+        self._write(CHECKSUMS, "".join(lines))
         sections = {"comparison": design, "checksums": self.checksums}
         text = tomli_w.dumps(sections) + "".join(map(_published, figures.items()))
-        write_file(self.folder / EXPERIMENT, _OPENING + text, editable=True)
+        self._write(EXPERIMENT, _OPENING + text)
         if self.left_out:
             note(
                 f"The bundle has only the checksums of {', '.join(self.left_out)}. To put copies "
@@ -120,9 +120,8 @@ class Bundle:
             elif trainer.grammar:
                 source = self._grammar(f"{stem}.phon", trainer.grammar)
             else:
-                make_folder(self.folder / "models")
-                entry.model.save(self.folder / (source := f"{stem}.model"))
-                self.checksums[source] = _digest((self.folder / source).read_bytes())
+                assert isinstance(entry.model, Backend)
+                source = self._put(f"{stem}.model", entry.model.to_bytes())
             trained = entry.model.grammar
             if trained and (not trainer.grammar or str(trained) != str(trainer.grammar)):
                 self._grammar(f"{stem}.fitted.phon", trained)
@@ -132,10 +131,14 @@ class Bundle:
         return self._put(name, self_contained(grammar.spec).encode())
 
     def _put(self, name: str, content: bytes) -> str:
-        make_folder((self.folder / name).parent)
-        write_file(self.folder / name, content)
+        self._write(name, content)
         self.checksums[name] = _digest(content)
         return name
+
+    def _write(self, name: str, content: str | bytes) -> None:
+        """The user named only the folder, which may hold their own files under these names."""
+        make_folder((self.folder / name).parent)
+        write_file(self.folder / name, content, editable=True)
 
     def _all_data(self) -> Iterator[tuple[str, dict[str, str]]]:
         study = self.study

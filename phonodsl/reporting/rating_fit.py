@@ -100,9 +100,16 @@ class RatingFit:
                 f"Scaled is the lexicon's weight × {_spelled(self.scale)}, the one factor that "
                 "fits best. Difference is the weight from judgments less that."
             )
+            if self.scale.low <= 0:
+                yield (
+                    "That factor may be 0 or less: the lexicon's weights may not predict these "
+                    "judgments at all, and then over- and underlearning mean little."
+                )
         for note, rows in positions(list(self.table()["note"])).items():
             if note:
-                yield f"{', '.join(self.table()['constraint'][row] for row in rows)}: {note}."
+                each = "For each of " if len(rows) > 1 else ""
+                names = ", ".join(self.table()["constraint"][row] for row in rows)
+                yield f"{each}{names}: {note}."
 
 
 def fit_ratings(

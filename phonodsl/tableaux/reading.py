@@ -13,7 +13,8 @@ from phonodsl.phonology.corpus import Corpus, tidy_forms
 from phonodsl.phonology.specification import WeightPrior
 from phonodsl.reporter import note, option, warn
 from phonodsl.tableaux.data import Miscount, Tableaux
-from phonodsl.tableaux.sheet import CANDIDATE, FIRST_CONSTRAINT, FREQUENCY, INPUT, Sheet
+from phonodsl.tableaux.margins import CANDIDATE, FIRST_CONSTRAINT, FREQUENCY, INPUT
+from phonodsl.tableaux.sheet import Sheet
 from phonodsl.tables.grid import parse_grid
 lazy from phonodsl.models.grammar import Grammar
 lazy from phonodsl.models.loading import load_grammar
@@ -22,6 +23,10 @@ lazy from phonodsl.phonology.encoding import encode
 MAX_TABLEAU_CONSTRAINTS = 2_000
 
 _MISCOUNTS_LISTED = 20
+_DRESSING = re.compile(
+    r"^(?:[a-z][.)] +(?=[☞☛👉→\[/]))?[☞☛👉→]? *(?:[\[/](?=.*[\]/]$))?|(?<=.)[\]/]$"
+)
+"""A pointing hand with its row's letter, and the brackets round a candidate."""
 
 
 def read_tableaux(
@@ -59,6 +64,11 @@ def read_tableaux(
         np.ascontiguousarray(violations.T),
         {short: full for short, full in zip(cells.short_names, cells.names, strict=True) if full},
     )
+    if np.allclose(np.add.reduceat(counts, starts), 1, atol=0.011) and (counts % 1).any():
+        note(
+            f"{name}: the frequencies are proportions, so each tableau counts as one observation. "
+            "For true errors, tests and AIC, give the counts."
+        )
     if grammar is not None:
         tableaux = _with_grammar(tableaux, load_grammar(grammar), cells)
     if not tableaux.constraints:
@@ -76,7 +86,7 @@ def read_tableaux(
 
 def _with_grammar(tableaux: Tableaux, grammar: Grammar, cells: Sheet) -> Tableaux:
     """The grammar's columns come last, except where they replace the sheet's of the same name."""
-    forms = tidy_forms([re.sub(r"^[\[/](.*)[\]/]$", r"\1", each) for each in tableaux.candidates])
+    forms = tidy_forms([_DRESSING.sub("", each) for each in tableaux.candidates])
     corpus = Corpus(forms, tableaux.counts, cells.body.lines, source=tableaux.source)
     words = encode(corpus, grammar.inventory)
     if len(words) < len(corpus):

@@ -8,12 +8,19 @@ import numpy as np
 
 from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import Floats, Ints
-from phonodsl.reporter import warn
+from phonodsl.reporter import note, warn
+from phonodsl.tableaux.margins import (
+    CANDIDATE,
+    FIRST_CONSTRAINT,
+    FREQUENCY,
+    INPUT,
+    candidate_rows,
+    is_weights_row,
+    result_columns,
+)
 from phonodsl.tables.grid import EXCEL_ERRORS, Grid, excel_damage, shown
 from phonodsl.tables.numbers import is_number, read_numbers
 from phonodsl.tables.writing import unguard_formula
-
-INPUT, CANDIDATE, FREQUENCY, FIRST_CONSTRAINT = range(4)
 
 MAX_TABLEAU_NUMBER = 1e12
 
@@ -48,21 +55,33 @@ class Sheet:
     def of(cls, grid: Grid) -> Sheet:
         # A title fills only the first cell of its row.
         top = next((row for row in range(len(grid)) if any(grid.row(row)[1:])), 0)
+        if top + 1 < len(grid) and is_weights_row(grid.row(top)):
+            top += 1
         places = _places(grid.row(top), grid.below(top))
-        grid = replace(grid, columns=[grid.columns[place] for place in places])
+        ordered = replace(grid, columns=[grid.columns[place] for place in places])
+        results = result_columns(ordered.row(top), ordered.below(top))
+        places = places[: len(places) - len(results)]
+        grid = replace(grid, columns=ordered.columns[: len(places)])
         header = grid.row(top)
         if len(header) <= FREQUENCY or is_number(header[FREQUENCY]) or top + 1 == len(grid):
             raise PhonodslError(f"{grid.source} does not hold tableaux. {_LAYOUT}")
         if header[FREQUENCY] and not _FREQUENCY.search(header[FREQUENCY]):
             heading = shown(header[FREQUENCY])
             warn(f"{grid.source}: the third column, {heading}, is read as the frequencies.")
-        short = grid.row(top + 1)
-        has_two_headers = not any(short[:FIRST_CONSTRAINT]) or short[:3] == header[:3]
+        headers, last = [header], top
+        for row in range(top + 1, min(top + 3, len(grid))):
+            cells = grid.row(row)
+            if is_weights_row(cells):
+                note(f"{grid.source}: passed over the weights on line {grid.lines[row]}.")
+            elif not headers[1:] and (not any(cells[:3]) or cells[:3] == header[:3]):
+                headers.append(cells)
+            else:
+                break
+            last = row
         names, short_names = (
-            list(map(unguard_formula, row[FIRST_CONSTRAINT:]))
-            for row in (header, short if has_two_headers else header)
+            list(map(unguard_formula, row[FIRST_CONSTRAINT:])) for row in (header, headers[-1])
         )
-        sheet = cls(grid.below(top + has_two_headers), names, short_names, places)
+        sheet = cls(candidate_rows(grid.below(last), headers), names, short_names, places)
         sheet._check_header(grid.lines[top])
         sheet._check_rows()
         return sheet

@@ -164,3 +164,30 @@ def test_each_job_has_its_own_inputs():
         with pytest.raises(phonodsl.PhonodslError, match="would replace an input"):
             write_file("w.csv", "newer")
     assert read_text("w.csv") == "new"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "score g.phon w.csv -o analysis.txt",
+        "init w.csv -o analysis.txt",
+        "fit g.phon w.csv -o other-words.txt",
+        "learn g.phon w.csv -o other-words.txt",
+    ],
+)
+def test_a_grammar_is_known_by_its_text_whatever_its_name(run, command):
+    Path("analysis.txt").write_text(FILES["thesis.phon"])
+    Path("other-words.txt").write_text("k i\n")
+    assert "--force" in refusal(run, command)
+    run(*command.split(), "--force")
+    run(*command.split())
+
+
+def test_a_bundle_spares_the_users_files_of_the_same_names(run):
+    Path("paper").mkdir()
+    Path("paper/report.html").write_text("Mine")
+    command = ["compare", "h.phon", "--ratings", "w.csv", "--draws", "10", "--bundle", "paper"]
+    assert "--force" in run(*command, status=1).stderr
+    assert Path("paper/report.html").read_text() == "Mine"
+    run(*command, "--force")
+    run(*command, "--seed", "1")

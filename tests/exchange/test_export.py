@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from pathlib import Path
 
 import pytest
@@ -218,3 +219,9 @@ def test_an_export_replaces_no_file_that_the_grammar_reads(run, needed):
     refusal = run("export", "outer.phon", "--to", "tsv", "-o", needed, status=1).stderr
     assert f"{needed} would replace an input" in refusal
     assert Path(needed).read_text() == before
+
+
+def test_json_says_how_the_words_are_transcribed():
+    grammar = phonodsl.parse("transcription ipa\ntranscription without tone\ninventory p a")
+    transcription = json.loads(grammar.export("json"))["transcription"]
+    assert (transcription["alphabet"], transcription["without"]) == ("ipa", ["tone"])

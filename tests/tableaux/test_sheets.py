@@ -39,6 +39,13 @@ EXPECTED = (["x", "y"], ["A", "B"], [0, 2], [3, 1, 2, 0], [[1, 0], [0, 2], [0, 1
         OTSOFT,
         OTSOFT.replace("\t\t\ta\tb\n", ""),
         OTSOFT.replace("\t\n", "\n"),
+        OTSOFT + "[end of tableaux]\n\n[minimal weight]\n1\n",
+        EVERY_ROW.replace("y,y1", "\nInput,Output,Frequency,A,B\ny,y1"),
+        ",,,A,B\nx,,,,\n,x1,3,1,\n,x2,1,,2\ny,,,,\n,y1,2,,1\n,y2,,1,\n",
+        ",,,A,B\nx,x1,3,1,\n,x2,1,,2\ny,,,A,B\n,y1,2,,1\n,y2,,1,\n",
+        ",,,A,B,H,e^-H,Z,p,ln p,fit\nweights,,,2,0.5,,,,,,-3.2\nx,x1,3,1,,2,.14,.5,.27,-1.3,\n"
+        ",x2,1,,2,1,.37,.5,.73,-.3,\ny,y1,2,,1,.5,.61,.74,.82,-.2,\n,y2,,1,,2,.14,.74,.18,-1.7,\n",
+        ",,,2,1,\n,,,A,B,Harmony\nx,x1,3,1,,2\n,x2,1,,2,2\ny,y1,2,,1,1\n,y2,,1,,2\n",
         '"","Input","Output","Frequency","A","B"\n"1","x","x1",3,1,NA\n"2","","x2",1,NA,2\n'
         '"3","y","y1",2,NA,1\n"4","","y2",NA,1,NA\n',
     ],
@@ -122,3 +129,20 @@ def test_an_exported_tableau_reads_back():
 def test_a_cell_keeps_its_name_beside_an_empty_margin():
     with pytest.raises(phonodsl.PhonodslError, match="cell E3"):
         read("\n,Input,Output,Frequency,A\n,x,a,1,one\n")
+
+
+def test_a_constraint_may_be_named_as_a_result_is():
+    assert read(EVERY_ROW.replace("A,B", "*H,P")).constraints == ["*H", "P"]
+
+
+def test_proportions_are_pointed_out():
+    notes = []
+    with phonodsl.report_to(note=notes.append):
+        read("Input,Output,Frequency,A\nx,x1,25%,1\n,x2,75%,\n")
+    assert "each tableau counts as one observation" in notes[0]
+
+
+def test_a_pointing_hand_is_no_part_of_the_candidate():
+    grammar = phonodsl.parse("inventory p a\nconstraint NoCoda: *p #")
+    sheet = "Input,Output,Frequency\npap,a. ☞ [pap],1\n,b. [pa],3\n,☞ap,1\n"
+    assert read(sheet, grammar=grammar).violations.tolist() == [[1], [0], [1]]
