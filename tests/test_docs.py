@@ -2,32 +2,44 @@
 
 - A `phon` block must pass `check`.
 - A block with `title="NAME"` is also written to that file.
-- In a `console` block, each `$ phonodsl …` must print what follows it. `...` skips any text.
+- In a `console` block, each `$ phonodsl …` must print what follows it, in a terminal of 80
+  columns. `...` skips any text.
   It must succeed, unless what follows it shows an error.
 - A `pycon` block is a doctest.
 - A block that trains a network is passed over without the `neural` extra.
+
+`python -m docs.refresh_examples PAGE…` rewrites the outputs from a real run.
 """
 
 import doctest
 import io
+import os
 import re
 import runpy
 import shlex
 from contextlib import redirect_stderr, redirect_stdout
 from importlib.util import find_spec
 from pathlib import Path
+from unittest.mock import patch
 
 import click
 import pytest
 
+import phonodsl
 from phonodsl.cli.main import cli
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 FAILURE = re.compile(r"\berror:|: failed\b|would be reformatted")
 LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=name_of)
 
 
 def output_of(arguments):
@@ -37,7 +49,13 @@ def output_of(arguments):
     out = io.TextIOWrapper(file if target else screen, "utf-8", newline="\n", write_through=True)
     err = io.TextIOWrapper(screen, "utf-8", newline="\n", write_through=True)
     out.isatty = lambda: not target
-    with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as end:
+    err.isatty = lambda: True
+    with (
+        patch.dict(os.environ, COLUMNS="80", TTY_COMPATIBLE="0", TTY_INTERACTIVE="0"),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        pytest.raises(SystemExit) as end,
+    ):
         cli(arguments, prog_name="phonodsl")
     if target:
         Path(target).write_bytes(file.getvalue())
@@ -74,7 +92,7 @@ def test_examples(page, tmp_path, monkeypatch, run):
             names = example.globs
 
 
-@EACH_PAGE
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
 def test_links(page):
     prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
     prose = re.sub(r"`[^`\n]*`", "", prose)
@@ -89,7 +107,20 @@ def test_links(page):
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    paths = map(name_of, PAGES[1:])
+    assert [path for path in paths if f"({path})" not in readme] == []
+
+
+def test_the_python_page_has_every_public_name():
+    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    assert [name for name in phonodsl.__all__ if not re.search(rf"`{name}[`(]", page)] == []
+
+
+def test_every_page_that_the_source_cites_exists():
+    source = "\n".join(path.read_text("utf-8") for path in (ROOT / "phonodsl").rglob("*.py"))
+    cited = set(re.findall(r"docs/[\w/-]+\.md", source))
+    assert cited
+    assert [path for path in cited if not (ROOT / path).exists()] == []
 
 
 @pytest.mark.skip(reason="PENDING")

@@ -13,6 +13,7 @@ from phonodsl.cli.protection import protected
 from phonodsl.errors import PhonodslError
 from phonodsl.reporter import report_to
 from phonodsl.version import VERSION
+lazy from phonodsl.cli.output import print_message
 
 # Each command is the function `command` of the module of its name.
 TASKS = {
@@ -62,15 +63,15 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # `cache` says each thing once, however often a job meets it.
         with report_to(
-            warn=cache(lambda message: click.echo(_labelled("warning", message), err=True)),
-            note=cache(lambda message: click.echo(message, err=True)),
+            warn=cache(lambda message: print_message(_labelled("warning", message))),
+            note=cache(print_message),
             option=flag,
             command="`phonodsl {}`".format,
         ):
             try:
                 return super().invoke(ctx)
             except PhonodslError as error:
-                click.echo(_labelled("error", str(error)), err=True)
+                print_message(_labelled("error", str(error)))
                 ctx.exit(1)
             except MemoryError:
                 click.echo("error: out of memory. Try fewer words, tiers or constraints.", err=True)

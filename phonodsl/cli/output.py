@@ -1,8 +1,8 @@
 """Where results go: aligned for a person at a terminal, exact for a program, or to a file."""
 
-import os
 import sys
-from contextlib import suppress
+lazy import shutil
+lazy import textwrap
 
 import click
 
@@ -26,9 +26,25 @@ def chosen_format(table_format: str | None, output: str | None = None) -> str:
 
 def terminal_width() -> int:
     """The columns that a line can take before it wraps. A pipe has no end of them."""
-    with suppress(OSError, ValueError):
-        return os.get_terminal_size(sys.stdout.fileno()).columns or sys.maxsize
-    return sys.maxsize
+    if not sys.stdout.isatty():
+        return sys.maxsize
+    return shutil.get_terminal_size(fallback=(sys.maxsize, 0)).columns
+
+
+def print_message(message: str) -> None:
+    """To standard error. A terminal would break a long line in the middle of a word.
+
+    A message of several lines has its own layout, such as a caret under a quoted line.
+    """
+    if sys.stderr.isatty() and "\n" not in message:
+        message = textwrap.fill(
+            message,
+            terminal_width(),
+            subsequent_indent="  ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    click.echo(message, err=True)
 
 
 def print_table(table: Table, table_format: str | None = None, output: str | None = None) -> None:
