@@ -28,7 +28,7 @@ def loss() -> None:
 
 
 def ratings() -> None:
-    """Trained on Hayes & Wilson's onsets. Scholes is the development set, Daland the test set."""
+    """Trained on Hayes & Wilson's onsets. Scholes and Daland are both development studies."""
     features, onsets = (
         reference("english/hw2008_features.tsv"),
         reference("english/hw2008_onsets.tsv"),

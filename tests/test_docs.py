@@ -27,6 +27,7 @@ import pytest
 
 import phonodsl
 from phonodsl.cli.main import cli
+from phonodsl.reporter import no_progress
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -51,7 +52,8 @@ def output_of(arguments):
     out.isatty = lambda: not target
     err.isatty = lambda: True
     with (
-        patch.dict(os.environ, COLUMNS="80", TTY_COMPATIBLE="0", TTY_INTERACTIVE="0"),
+        patch.dict(os.environ, COLUMNS="80"),
+        phonodsl.report_to(progress=no_progress),
         redirect_stdout(out),
         redirect_stderr(err),
         pytest.raises(SystemExit) as end,

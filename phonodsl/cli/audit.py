@@ -7,7 +7,7 @@ import click
 import phonodsl
 from phonodsl.cli import options
 from phonodsl.engine.settings import WeightSettings
-lazy from phonodsl.cli.output import print_table
+lazy from phonodsl.cli.output import chosen_format, print_table
 lazy from phonodsl.models.loading import load_grammar
 
 
@@ -43,4 +43,7 @@ def command(
     """
     loaded = load_grammar(grammar)
     words = phonodsl.read_corpus(corpus, column=column, sheet=sheet)
-    print_table(loaded.audit_table(words, **settings), table_format, output)
+    table = loaded.audit_table(words, **settings)
+    if chosen_format(table_format, output) == "table" and loaded.kind == "categorical":
+        table.pop("weight", None)  # It is empty, and the rest then fits a narrow terminal.
+    print_table(table, table_format, output)

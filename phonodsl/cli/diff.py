@@ -6,13 +6,8 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
-lazy from phonodsl.cli.output import (
-    READABLE,
-    chosen_format,
-    print_page,
-    print_table,
-    print_text,
-)
+lazy from phonodsl.analysis.diff.difference_page import report_page
+lazy from phonodsl.cli.output import READABLE, chosen_format, print_page, print_table
 lazy from phonodsl.tables.corpora import read_words
 
 
@@ -63,7 +58,7 @@ def command(
     difference = phonodsl.diff(a, b, words=listed, **settings)
     table_format = chosen_format(table_format, output) if output else table_format or "table"
     if table_format == "table":
-        print_text(str(difference), output)
+        print_page(report_page(difference), table_format, output)
     elif table_format in READABLE:
         print_page(difference.page(), table_format, output)
     else:

@@ -1,5 +1,6 @@
 """Where results go: aligned for a person at a terminal, exact for a program, or to a file."""
 
+import re
 import sys
 lazy import shutil
 lazy import textwrap
@@ -37,14 +38,22 @@ def print_message(message: str) -> None:
     A message of several lines has its own layout, such as a caret under a quoted line.
     """
     if sys.stderr.isatty() and "\n" not in message:
-        message = textwrap.fill(
-            message,
-            terminal_width(),
-            subsequent_indent="  ",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
+        message = _wrapped(message, terminal_width())
     click.echo(message, err=True)
+
+
+def _wrapped(message: str, width: int) -> str:
+    """Broken between sentences, which keeps a quoted word's segments together, then at spaces."""
+    if len(message) <= width:
+        return message
+    lines = [
+        line
+        for sentence in re.split(r"(?<=[a-z)]\.) (?=[A-Z])", message)
+        for line in textwrap.wrap(
+            sentence, max(width - 2, 1), break_long_words=False, break_on_hyphens=False
+        )
+    ]
+    return "\n  ".join(lines)
 
 
 def print_table(table: Table, table_format: str | None = None, output: str | None = None) -> None:

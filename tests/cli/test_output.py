@@ -4,10 +4,12 @@ import gzip
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from phonodsl.cli.output import print_message
 from phonodsl.render.blocks import Page, block_of
 from phonodsl.render.text import page_text
 
@@ -106,6 +108,21 @@ def test_columns_past_the_terminals_edge_go_on_below():
         "────  ────────",
         "t͡ʃ a  true",
     ]
+
+
+@pytest.mark.parametrize(
+    ("terminal", "shown"),
+    [
+        (True, "w.csv: read the words from\n  column 2.\n  The first is: p a ʃ\n"),
+        (False, "w.csv: read the words from column 2. The first is: p a ʃ\n"),
+    ],
+)
+def test_a_long_message_is_wrapped_only_on_a_terminal(terminal, shown, monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "30")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    print_message("w.csv: read the words from column 2. The first is: p a ʃ")
+    assert capsys.readouterr().err == shown
 
 
 @pytest.mark.skipif(not shutil.which("xelatex"), reason="needs XeLaTeX")
