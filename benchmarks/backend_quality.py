@@ -3,7 +3,7 @@
     PHONODSL_REFERENCE_DATA=FOLDER python benchmarks/backend_quality.py [SECTION…]
 
 The sections are scholes, heldout, albright and daland; with none named, all run, which takes a few
-minutes. docs/models.md reports the results.
+minutes. docs/methods/models.md reports the results.
 """
 
 import os

@@ -17,7 +17,7 @@ from phonodsl.phonology.words import Words
 from phonodsl.reporter import command, option
 
 TEMPERATURE = 5.0
-"""The T of `wellformedness` = e^(−h/T). docs/maxent.md says how it was chosen."""
+"""The T of `wellformedness` = e^(−h/T). docs/methods/maxent.md says how it was chosen."""
 
 
 def check_reading(reading: str | None) -> None:

@@ -1,6 +1,6 @@
 """The file of a trained model: safetensors, with a JSON description in its metadata.
 
-docs/models.md specifies the format. Nothing in a file is run, and nothing in it is trusted.
+docs/exports.md specifies the format. Nothing in a file is run, and nothing in it is trusted.
 """
 
 import hashlib

@@ -33,7 +33,7 @@ def train(
     features: Grammar | Inventory | Source | None = None,
     **settings: Any,
 ) -> Model:
-    """Train a model of one of the `KINDS`, whose settings docs/models.md lists.
+    """Train a model of one of the `KINDS`, whose settings docs/reference.md lists.
 
     `features` gives the inventory, and feature values for the kinds that use them. Without it
     the model knows just the corpus's segments. `frequency` defaults to the kind's own scheme.

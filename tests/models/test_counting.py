@@ -35,7 +35,7 @@ def test_gross_takes_named_vowels():
 
 
 def kneser_ney(symbol, context, order, discount=0.75):
-    """The recursion as docs/models.md states it, on the words of CORPUS."""
+    """The recursion as docs/methods/models.md states it, on the words of CORPUS."""
     words = [(("<", *form.replace("∅", "").split(), ">"), n) for form, n in CORPUS.items()]
 
     def count(gram):

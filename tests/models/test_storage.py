@@ -24,7 +24,7 @@ def path(request, quick):
 
 
 def rewritten(path, change):
-    """The file after a change, sealed as docs/models.md specifies, so that only `check` is left."""
+    """The file after a change, sealed as docs/exports.md says, so that only `check` is left."""
     with safe_open(path, "numpy") as file:
         description = json.loads(file.metadata()["phonodsl"])
     arrays = load_file(path)

@@ -1,4 +1,4 @@
-"""The settings that several kinds of back end share. docs/models.md explains them."""
+"""The settings that several kinds of back end share. See docs/methods/models.md."""
 
 from dataclasses import dataclass
 from typing import ClassVar
