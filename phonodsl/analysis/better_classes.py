@@ -101,6 +101,8 @@ class _Search:
                 apt = spared >= _FREE and _ratio(rival.observed, wanted) <= _FREE * min(
                     ratio, _FREE
                 )
+                # A sliver of a false constraint may be empty for some other reason.
+                apt = apt and wanted >= _RARE * expected
             else:
                 wanted = expected + rival.sampled - sampled
                 added = _ratio(rival.observed - observed, wanted - expected)

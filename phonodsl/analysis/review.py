@@ -106,7 +106,7 @@ def _why_idle(
     if evidence and evidence.chance is not None:
         if evidence.chance < _WORTH_KEEPING:
             return "These words are too few to test it."
-        if evidence.observed >= 0.8 * evidence.chance:
+        if evidence.observed >= 0.8 * evidence.chance and not own.constraint.prior.allows_negative:
             return "The words do not bear it out."
     return _covered(spec, own.constraint, others) or "Other constraints do its work between them."
 
