@@ -48,7 +48,7 @@ def _wrapped(message: str, width: int) -> str:
         return message
     lines = [
         line
-        for sentence in re.split(r"(?<=[a-z)]\.) (?=[A-Z])", message)
+        for sentence in re.split(r"(?<=\S\.) (?=[A-Z][a-z])", message)
         for line in textwrap.wrap(
             sentence, max(width - 2, 1), break_long_words=False, break_on_hyphens=False
         )
