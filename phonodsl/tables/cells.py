@@ -1,19 +1,28 @@
 """From the cells of a file's column of words to the words themselves."""
 
+import html
 import re
 from dataclasses import replace
 from functools import cache
 
-from phonodsl.phonology import ipa
 from phonodsl.phonology.layout import passed_over
 from phonodsl.reporter import warn
 from phonodsl.tables.grid import Grid, shown
 from phonodsl.tables.headers import WordTable
-from phonodsl.tables.likeness import ENCLOSED, is_enclosed, is_segment, letter_count, sample_of
+from phonodsl.tables.likeness import (
+    ENCLOSED,
+    is_enclosed,
+    is_segment,
+    letter_count,
+    sample_of,
+    separator_in,
+)
 from phonodsl.tables.numbers import is_number
 
 _SEPARATORS = {".": "dots", "-": "hyphens", "_": "underscores"}
 _VARIANTS = re.compile(" *[,;] +| +~ +")
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_RECORDING = re.compile(r"(?:.*[/\\])?([^/\\]+)\.(?:wav|mp3|ogg|m4a|flac|aiff?)", re.IGNORECASE)
 # The first bytes of UTF-8's accented letters, IPA letters and diacritics. Mac Roman's 0xCA is a
 # no-break space, which may rightly stand before a letter.
 _FIRST_BYTES = {"cp1252": b"\xc3\xc5\xc9\xca\xcb\xcc\xcd", "mac_roman": b"\xc3\xc5\xc9\xcb\xcc\xcd"}
@@ -22,7 +31,7 @@ _FIRST_BYTES = {"cp1252": b"\xc3\xc5\xc9\xca\xcb\xcc\xcd", "mac_roman": b"\xc3\x
 def with_bare_words(table: WordTable) -> WordTable:
     """Without slashes and brackets, with a row for each variant, and spaced all alike."""
     check_not_garbled(table.body, table.cells)
-    return _without_phrases(_spaced_at_separators(_unenclosed(table)))
+    return _without_phrases(_spaced_at_separators(_unenclosed(_unwrapped(table))))
 
 
 def without_wordless(table: WordTable) -> WordTable:
@@ -63,6 +72,20 @@ def _garbling(encoding: str) -> tuple[re.Pattern[str], dict[str, int]]:
     return re.compile(f"[{_FIRST_BYTES[encoding].decode(encoding)}][{later}]"), byte_of
 
 
+def _unwrapped(table: WordTable) -> WordTable:
+    """An experiment logs a stimulus as it was shown or played."""
+    sample = sample_of(table.cells)
+    if 2 * sum(bool(_TAG.match(cell)) and "</" in cell for cell in sample) > len(sample):
+        cells = [html.unescape(_TAG.sub("", cell)).strip() for cell in table.cells]
+        return _with_cells(table, cells).changed("took off the HTML tags")
+    if 2 * sum(bool(_RECORDING.fullmatch(cell)) for cell in sample) > len(sample):
+        cells = [
+            found[1] if (found := _RECORDING.fullmatch(cell)) else cell for cell in table.cells
+        ]
+        return _with_cells(table, cells).changed("took the names of the recordings for the words")
+    return table
+
+
 def _unenclosed(table: WordTable) -> WordTable:
     sample = sample_of(table.cells)
     if 2 * sum(map(is_enclosed, sample)) > len(sample):
@@ -86,15 +109,9 @@ def _unenclosed(table: WordTable) -> WordTable:
 
 def _spaced_at_separators(table: WordTable) -> WordTable:
     """In `p.a.ts.i` the dots part segments. In `pa.tsi` they part syllables, and are left."""
-    sample = sample_of(table.cells)
-    for mark, name in _SEPARATORS.items():
-        if 5 * sum(mark in cell for cell in sample) < 3 * len(sample) or " " in "".join(sample):
-            continue
-        pieces = mark.join(sample).split(mark)
-        bare = sum(not set(piece.lower()) & set(ipa.VOWELS) and piece.isalpha() for piece in pieces)
-        if 4 * bare >= len(pieces) and 10 * sum(map(is_segment, pieces)) >= 9 * len(pieces):
-            cells = [cell.replace(mark, " ") for cell in table.cells]
-            return _with_cells(table, cells).changed(f"took the {name} to part segments")
+    if mark := separator_in(sample_of(table.cells)):
+        cells = [cell.replace(mark, " ") for cell in table.cells]
+        return _with_cells(table, cells).changed(f"took the {_SEPARATORS[mark]} to part segments")
     return table
 
 

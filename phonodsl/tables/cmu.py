@@ -38,8 +38,8 @@ def dictionary_table(text: str, name: str) -> WordTable:
             spellings.append(_VARIANT_NUMBER.sub("", spelling) if ")" in spelling else spelling)
             forms.append(form)
             lines.append(number)
-    body = Grid(name, [forms, spellings], lines, [2] * len(lines))
-    return WordTable(body, ["form", "word"], 0, has_header=True, chosen=True)
+    body = Grid(name, [spellings, forms], lines, [2] * len(lines))
+    return WordTable(body, ["word", "form"], 1, has_header=True, chosen=True)
 
 
 def _entry(line: str) -> tuple[str, str] | None:

@@ -86,7 +86,7 @@ def headed_words(body: Grid, names: list[str]) -> int:
     if named is None and len(unknown) == 1:
         return unknown[0]
     texts = [at for at in _text_columns(body) if at in unknown]
-    announced = [at for at in texts if TRANSCRIPTION_NAME.fullmatch(names[at].replace(" ", "_"))]
+    announced = [at for at in texts if _announces_transcriptions(names[at])]
     best = _likeliest(body, announced) or announced or _likeliest(body, texts)
     if named is not None:
         plain = likeness(body.columns[named]) == Likeness.PLAIN
@@ -116,6 +116,11 @@ def with_words_last(grid: Grid) -> Grid:
         lined_up.append(cells)
     columns = [list(column) for column in zip(*lined_up, strict=True)]
     return replace(grid, columns=columns, widths=[len(columns)] * len(grid))
+
+
+def _announces_transcriptions(name: str) -> bool:
+    """As `IPA`, `broad transcription` and CELEX's `PhonStrsDISC` do."""
+    return bool(TRANSCRIPTION_NAME.fullmatch(re.sub(r" |(?<=[a-z])(?=[A-Z])", "_", name)))
 
 
 def _text_columns(grid: Grid) -> list[int]:

@@ -33,7 +33,9 @@ from phonodsl.tables.grid import (
 )
 from phonodsl.tables.headers import WordTable, headed_table, word_table
 from phonodsl.tables.numbers import is_number
+from phonodsl.tables.records import records_grid
 from phonodsl.tables.spaces import parted_at_spaces, quoted_with_tabs
+from phonodsl.tables.wide import long_table
 
 WordSource = Corpus | Ratings | Source | Mapping[str, float] | Iterable[Any]
 """Whatever `as_corpus` takes."""
@@ -98,8 +100,13 @@ def as_corpus(words: WordSource, *, counts: bool = True) -> Corpus:
     return _corpus(WordTable(body, ["form", "count"], 0, has_header=True), counts=counts)
 
 
-def read_word_table(source: Source, column: str | None, sheet: str | None) -> tuple[WordTable, str]:
-    """A file of words parted into named columns, and the file's checksum."""
+def read_word_table(
+    source: Source, column: str | None, sheet: str | None, *, may_be_wide: bool = False
+) -> tuple[WordTable, str]:
+    """A file of words parted into named columns, and the file's checksum.
+
+    Ratings that `may_be_wide` can have a column for each participant or each word.
+    """
     if not isinstance(source, str | PathLike):
         raise PhonodslError(f"Expected the name of a file, but got {type(source).__name__}.")
     path, name = locate(source, prefer_data=True), name_of(source)
@@ -108,21 +115,28 @@ def read_word_table(source: Source, column: str | None, sheet: str | None) -> tu
     if is_model(data):
         raise PhonodslError(f"{name} is a trained model, not a list of words. {_ORDER}")
     if is_workbook(data) or sheet is not None:
-        return _grid_table(parse_grid(data, name, sheet), column), checksum
+        grid = parse_grid(data, name, sheet)
+        return (may_be_wide and long_table(grid)) or _grid_table(grid, column), checksum
     text = decode(data, name)
     if os.fspath(path).endswith(".phon") or _GRAMMAR_LINE.search(text[:10_000]):
         raise PhonodslError(f"{name} is a grammar, not a list of words. {_ORDER}")
+    if records := records_grid(text, name):
+        header = records.row(0)
+        table = headed_table(records.below(0), header, column, len(header))
+        return replace(table, header_line=1), checksum
     if column in (None, "form") and cmu.is_dictionary(text):
         return cmu.dictionary_table(text, name), checksum
-    return _text_table(text, name, column), checksum
+    return _text_table(text, name, column, may_be_wide), checksum
 
 
-def _text_table(text: str, name: str, column: str | None) -> WordTable:
+def _text_table(text: str, name: str, column: str | None, may_be_wide: bool) -> WordTable:
     text, comments = without_comments(text, name)
     grid = split_text(quoted_with_tabs(text), name)
     if named := named_by_comments(grid, comments):
         body, header, line = named
         table = replace(headed_table(body, header, column, len(header)), header_line=line)
+    elif may_be_wide and (long := long_table(grid)):
+        table = long
     else:
         table = _grid_table(grid, column, quoted=text.lstrip().startswith('"'))
     return table.passing_over(passed_over("a comment", "comments", list(comments)))

@@ -23,6 +23,7 @@ from phonodsl.tables.trials import responses_only
 MAX_RATING = 1e15
 
 _ONE_ANSWER = re.compile(r'\{"[^"]*": *"?([^",{}]*)"?\}')
+_LABELLED = re.compile(r"([0-9]+) *[-–=:.(] *[^\W\d]\D*|[^\W\d]\D*\(([0-9]+)\)")
 _YES_OR_NO = {"yes": "1", "y": "1", "true": "1", "no": "0", "n": "0", "false": "0"}
 
 
@@ -42,7 +43,7 @@ def read_ratings(
     >>> ratings.items[0], float(ratings.values[0]), ratings.groups[0]
     ('G R', 1.0, 'attested')
     """
-    table, checksum = read_word_table(source, column, sheet)
+    table, checksum = read_word_table(source, column, sheet, may_be_wide=not (column or rating))
     return _ratings(table, rating, checksum)
 
 
@@ -134,11 +135,20 @@ def _with_rating(table: WordTable) -> WordTable:
 
 
 def _with_plain_answers(table: WordTable, rated: int) -> WordTable:
-    """A survey's one answer may come wrapped in JSON: `{"Q0":5}`."""
     columns = list(table.body.columns)
-    answers = {cell: _ONE_ANSWER.fullmatch(cell) for cell in set(columns[rated])}
-    columns[rated] = [found[1] if (found := answers[cell]) else cell for cell in columns[rated]]
+    answers = {cell: _plain_answer(cell) for cell in set(columns[rated])}
+    columns[rated] = [answers[cell] for cell in columns[rated]]
     return replace(table, body=replace(table.body, columns=columns))
+
+
+def _plain_answer(cell: str) -> str:
+    """A survey may wrap its one answer in JSON, and label the points of its scale.
+
+    >>> [_plain_answer(cell) for cell in ('{"Q0":5}', "7 - very good", "Impossible (1)", "1-2")]
+    ['5', '7', '1', '1-2']
+    """
+    cell = wrapped[1] if (wrapped := _ONE_ANSWER.fullmatch(cell)) else cell
+    return labelled[1] or labelled[2] if (labelled := _LABELLED.fullmatch(cell)) else cell
 
 
 def _values(body: Grid, cells: list[str]) -> Floats:

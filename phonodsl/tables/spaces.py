@@ -3,11 +3,19 @@
 import re
 
 from phonodsl.tables.grid import Grid, split_text
-from phonodsl.tables.likeness import Likeness, is_segment, likeness, sample_of
+from phonodsl.tables.likeness import (
+    Likeness,
+    ipa_share,
+    is_enclosed,
+    is_segment,
+    likeness,
+    sample_of,
+)
 from phonodsl.tables.numbers import is_number
 
 _CELL = re.compile(r'"(?:[^\s"][^"]*)?"|[^\s"]+')
 _QUOTED_ROW = re.compile(f'(?=")(?:{_CELL.pattern})(?: +(?:{_CELL.pattern}))*')
+_OPENING = re.compile(r" (?=[/\[])")
 _SAMPLE_CHARACTERS = 20_000
 
 
@@ -34,6 +42,8 @@ def parted_at_spaces(grid: Grid) -> Grid | None:
         return None
     if _is_even_table(sample):
         cells = ["\t".join(cell.split()) for cell in grid.columns[0]]
+    elif _ends_enclosed(sample):
+        cells = list(map(_parted_before_enclosed, grid.columns[0]))
     elif _starts_with_spellings(sample):
         cells = list(map(_dictionary_entry, grid.columns[0]))
     else:
@@ -55,6 +65,20 @@ def _is_even_table(sample: list[list[str]]) -> bool:
     if not wordy or len(wordy) + len(numeric) < len(columns):
         return False
     return bool(numeric) or likeness(columns[0]) == Likeness.PLAIN < likeness(columns[-1])
+
+
+def _ends_enclosed(sample: list[list[str]]) -> bool:
+    """As in `ice cream - /aɪs kɹim/`. In `blik [rare]`, the brackets hold only a remark."""
+    parts = [_parted_before_enclosed(" ".join(row)).partition("\t") for row in sample]
+    firsts, _, lasts = zip(*parts, strict=True)
+    if likeness(firsts) or 10 * sum(map(is_enclosed, lasts)) < 9 * len(sample):
+        return False
+    return lasts[0].startswith("/") or ipa_share(lasts) > 0
+
+
+def _parted_before_enclosed(line: str) -> str:
+    spelling, *rest = _OPENING.split(line, maxsplit=1)
+    return "\t".join([spelling.rstrip(" -–—=:"), *rest])
 
 
 def _starts_with_spellings(sample: list[list[str]]) -> bool:

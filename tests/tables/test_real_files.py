@@ -1,5 +1,6 @@
 """Files in the shapes that other programs write. All words and participants are invented."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -272,3 +273,75 @@ def test_a_table_past_the_limit(run, save):
     message = run("check", path, status=1).stderr
     assert "big.tsv: an inventory can have at most 1,000 segments" in message
     assert "`inventory` line" in message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Indx\tWord\tUnTrn\tNSyll\n1\tcat\tk.æ.t\t1\n2\tship\tʃ.ɪ.p\t1\n",
+        "cat - /kæt/\nthe ship - /ʃɪp/\n",
+        "; A dictionary\ncat  /k æ t/\nship  /ʃ ɪ p/\n",
+        "\\_sh v3.0\n\n\\lx cat\n\\ph kæt\n\\ge a pet\n\n\\lx ship\n\\ps n\n\\ph ʃɪp\n",
+        '{"en": [{"cat": "/kæt/", "ship": "/ʃɪp/"}]}',
+        '{"word": "cat", "ipa": "kæt"}\n{"word": "ship", "ipa": "ʃɪp"}\n',
+        '[{"form": ["k", "æ", "t"]}, {"form": ["ʃ", "ɪ", "p"]}]',
+        '[\n  "kæt",\n  "ʃɪp"\n]',
+    ],
+)
+def test_other_dictionaries(save, heard, text):
+    assert as_trained(save(text)) == ("k æ t|ʃ ɪ p", [1, 1])
+
+
+def test_a_transcription_in_ascii_is_not_passed_over_for_the_spelling(save, heard):
+    dotted = save("Word\tUnTrn\tSFreq\ncat\tK.AE.T\t6.3\nabout\tAH.B.AW.T\t3.1\n")
+    assert list(read_corpus(dotted)) == ["K AE T", "AH B AW T"]
+    assert list(read_corpus(save("Word\tPhonDISC\ncat\tk{t\nship\tSIp\n"))) == ["k{t", "SIp"]
+    assert list(read_corpus(save("chat\tn.m\ta_b_1\ntable\tn.f\ta_c_2\n"))) == ["chat", "table"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[{"form": "pa"},\n{"form": }]', "line 2: this is not valid JSON"),
+        ("<?xml?><a/>", "is XML"),
+    ],
+)
+def test_markup_is_never_read_as_words(save, text, message):
+    with pytest.raises(PhonodslError, match=message):
+        read_corpus(save(text))
+
+
+NONCE = ["blik", "bnik", "pam", "tas", "ʃid", "knab", "kla", "mib"]
+ANSWERS = {"P1": [7, 2, 5, 6, 4, 1, 6, 3], "P2": [5, 4, 5, 7, 3, 2, 7, 1]}
+TRIALS = [(who, *trial) for who, own in ANSWERS.items() for trial in zip(NONCE, own, strict=True)]
+
+
+def lines(*rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lines(["word", *ANSWERS], *zip(NONCE, *ANSWERS.values(), strict=True)),
+        lines(
+            ["Timestamp", *(f"How good? [{word}]" for word in NONCE)],
+            *(["2024/01/01 10:00", *own] for own in ANSWERS.values()),
+        ),
+        lines(
+            ["Finished", "ResponseId", *(f"Q{number}" for number in range(8))],
+            ["Finished", "Response ID", *(f"Rate this word - {word}" for word in NONCE)],
+            ["{id}"] * 10,
+            *([1, f"R_{who}", *own] for who, own in ANSWERS.items()),
+        ),
+        lines(["subject", "form", "rating"], *((p, f"<p>{w}</p>", r) for p, w, r in TRIALS)),
+        lines(["subject", "form", "rating"], *((p, f"audio/{w}.wav", r) for p, w, r in TRIALS)),
+        lines(["subject", "form", "rating"], *TRIALS).replace(",7", ",7 - very good"),
+        json.dumps([{}, *({"subject": p, "form": w, "rating": {"Q0": r}} for p, w, r in TRIALS)]),
+    ],
+)
+def test_other_surveys(save, text):
+    ratings = read_ratings(save(text))
+    assert list(ratings.items) == NONCE
+    assert ratings.values.tolist() == [6, 3, 5, 6.5, 3.5, 1.5, 6.5, 2]
+    assert len(set(next(iter(ratings.response_columns.values())))) == 2
