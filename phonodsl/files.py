@@ -1,7 +1,6 @@
 """The one way in which every file is read, and the one way in which every file is written."""
 
 import codecs
-import gzip
 import os
 import re
 import shutil
@@ -12,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from os import PathLike
 from pathlib import Path
+lazy import gzip
 
 from phonodsl.confinement import check_allowed
 from phonodsl.errors import LimitError, PhonodslError

@@ -5,17 +5,19 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
+from phonodsl.engine.automaton import Automaton
 from phonodsl.engine.baseline import class_counted, levelled, segment_counts
 from phonodsl.engine.compiler import compile_grammar
 from phonodsl.engine.estimator import SEED, Estimator
 from phonodsl.engine.exact import Exact
-from phonodsl.engine.fitting import fit_weights
+from phonodsl.engine.leave_one_out import LeaveOneOut
 from phonodsl.engine.likelihood import Likelihood, Paths
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.objective import MAX_WEIGHT
 from phonodsl.engine.settings import FitSettings
-from phonodsl.engine.summation import compiled_parts, sums_for
+from phonodsl.engine.summation import Parts, compiled_parts, sums_for
 from phonodsl.errors import LimitError
 from phonodsl.language.diagnostics import listed
 from phonodsl.phonology.arrays import Floats, Ints
@@ -24,6 +26,7 @@ from phonodsl.phonology.specification import Constraint, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import note, progress, warn
+lazy from phonodsl.engine.fitting import fit_weights
 
 _EXAMPLES = 5
 _SAMPLED = 40_000
@@ -44,13 +47,24 @@ def audit(
     With no `baseline` asked for, a fitted grammar keeps its own.
     """
     audited = candidates or spec.constraints
-    observed = Matcher(spec.inventory, audited).observed(words)
-    expected = _expected(spec, words, candidates, baseline)
-    chance = list(_by_chance(spec.inventory, audited, words))
-    broken_by = [
-        (len(rows), ", ".join(words.take(rows[:_EXAMPLES]).forms))
-        for rows, _ in breaking(spec.inventory, audited, words)
-    ]
+    constraints = [*spec.constraints, *candidates]
+    numbers = range(len(constraints) - len(audited), len(constraints))
+    weights, terms = _model(spec, words, baseline)
+    parts = compiled_parts(spec.inventory, constraints)
+    sums = sums_for(spec.inventory, constraints, parts, int(words.lengths.max()))
+    weights = np.append(weights, np.zeros(len(candidates)))
+    found = {}
+    with threadpool_limits(1), progress("Auditing", len(audited)) as advance:
+        for number, value in _expected(sums, parts, numbers, weights, terms, words.length_counts()):
+            advance(len(found), constraints[number].name)
+            found[number] = value
+    expected = [found[number] for number in numbers]
+    chance = _by_chance(spec.inventory, audited, sums, words)
+    observed, broken_by = np.zeros(len(audited)), []
+    for number, (rows, violations) in enumerate(breaking(spec.inventory, audited, words)):
+        observed[number] = (words.counts[rows] * violations).sum()
+        examples = ", ".join(words.forms[row] for row in rows[:_EXAMPLES].tolist())
+        broken_by.append((len(rows), examples))
 
     def ratios(baseline: Sequence[float | None]) -> list[float | None]:
         return [o / e if e else None for o, e in zip(observed.tolist(), baseline, strict=True)]
@@ -86,33 +100,39 @@ def breaking(
     """For each constraint, the words that violate it, commonest first, and how often each does."""
     for first in range(0, len(constraints), _CONSTRAINTS_AT_ONCE):
         matcher = Matcher(inventory, constraints[first : first + _CONSTRAINTS_AT_ONCE])
-        for counts in matcher.counts(words).T:
-            rows = counts.nonzero()[0]
-            rows = rows[np.argsort(-words.counts[rows], kind="stable")]
-            yield rows, counts[rows]
+        for rows, counts in matcher.violators(words):
+            order = np.argsort(-words.counts[rows], kind="stable")
+            yield rows[order], counts[order]
 
 
 def _expected(
-    spec: Specification, words: Words, candidates: Sequence[Constraint], baseline: str | None
-) -> list[float]:
-    """Violations in a corpus of the same lengths, with that one constraint's weight at 0."""
-    own, constraints = len(spec.constraints), [*spec.constraints, *candidates]
-    audited = range(own, len(constraints)) if candidates else range(own)
-    weights, terms = _model(spec, words, baseline)
-    parts = compiled_parts(spec.inventory, constraints)
-    sums = sums_for(spec.inventory, constraints, parts, int(words.lengths.max()))
-    weights = np.append(weights, np.zeros(len(candidates)))
-    expectations = _expectations(sums, weights, words.length_counts())
-    expected = []
-    with progress("Auditing", len(audited)) as advance:
-        for done, number in enumerate(audited):
-            advance(done, constraints[number].name)
-            others = np.where(np.arange(len(weights)) == number, 0.0, weights)
-            # The terms must not explain away the very segments that a constraint is about.
-            members = class_counted(part) if (part := parts[number]) else None
-            own_terms = terms if members is None else levelled(terms, members)
-            expected.append(float(expectations(others, own_terms)[number]))
-    return expected
+    sums: Exact | Estimator,
+    parts: Parts,
+    audited: range,
+    weights: Floats,
+    terms: Floats,
+    lengths: Floats,
+) -> Iterator[tuple[int, float]]:
+    """Each one's number, and its violations in a corpus of these lengths with its weight at 0."""
+    classes = {number: class_counted(part) for number in audited if (part := parts[number])}
+    together = []
+    if isinstance(sums, Exact) and _is_moderate(weights):
+        together = [each for each in audited if classes.get(each) is None and weights[each] >= 0]
+        shares = sums.by_column(np.exp(-terms))
+        others = LeaveOneOut(sums.automaton, weights, shares, lengths)
+        yield from zip(together, others.expected(together), strict=True)
+    expectations = _expectations(sums, weights, lengths)
+    for number in sorted(set(audited).difference(together)):
+        without = np.where(np.arange(len(weights)) == number, 0.0, weights)
+        # The terms must not explain away the very segments that a constraint is about.
+        members = classes.get(number)
+        own_terms = terms if members is None else levelled(terms, members)
+        yield number, float(expectations(without, own_terms)[number])
+
+
+def _is_moderate(weights: Floats) -> bool:
+    """Plain arithmetic is several times faster than logarithms, but larger weights underflow it."""
+    return bool(np.abs(weights[np.isfinite(weights)]).max(initial=0) <= MAX_WEIGHT)
 
 
 def _model(spec: Specification, words: Words, baseline: str | None) -> tuple[Floats, Floats]:
@@ -175,8 +195,7 @@ def _expectations(
             f"{_SAMPLED:,} sampled words."
         )
         return estimated
-    # Plain arithmetic is several times faster than logarithms, but larger weights underflow it.
-    if np.abs(weights[np.isfinite(weights)]).max(initial=0) > MAX_WEIGHT:
+    if not _is_moderate(weights):
         return lambda chosen, terms: sums.distribution(chosen, terms).expected(lengths)
 
     @lru_cache(maxsize=2)
@@ -187,19 +206,27 @@ def _expectations(
 
 
 def _by_chance(
-    inventory: Inventory, constraints: Sequence[Constraint], words: Words
-) -> Iterator[float]:
+    inventory: Inventory, constraints: Sequence[Constraint], sums: Exact | Estimator, words: Words
+) -> list[float]:
+    """For the `constraints` that come last in the `sums`."""
     seen = segment_counts(words, len(inventory.segments))
-    shares, lengths = np.append(seen / (seen.sum() or 1), 1.0), words.length_counts()
+    shares, lengths = seen / (seen.sum() or 1), words.length_counts()
+    if isinstance(sums, Exact):
+        found = _tally_by_chance(sums.automaton, sums.by_column(shares), lengths)
+        return found[len(found) - len(constraints) :]
+    found = []
     for constraint in constraints:
         try:
-            automaton = compile_grammar(inventory, [constraint])
-            paths = Paths(automaton.successor, lengths)
+            found += _tally_by_chance(compile_grammar(inventory, [constraint]), shares, lengths)
         except LimitError:
-            yield _sampled_by_chance(inventory, constraint, shares[:-1], lengths)
-        else:
-            values = shares * np.exp(-automaton.penalties(np.zeros(1)))
-            yield float(automaton.tally(paths.flow(values)[1])[0])
+            found.append(_sampled_by_chance(inventory, constraint, shares, lengths))
+    return found
+
+
+def _tally_by_chance(automaton: Automaton, shares: Floats, lengths: Floats) -> list[float]:
+    paths = Paths(automaton.successor, lengths)
+    values = np.append(shares, 1) * np.exp(-automaton.penalties(np.zeros(len(automaton.opening))))
+    return automaton.tally(paths.flow(values)[1]).tolist()
 
 
 def _sampled_by_chance(

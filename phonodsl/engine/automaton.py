@@ -47,10 +47,10 @@ class Automaton:
     def arcs(self) -> int:
         return self.successor.size + self.states
 
-    def violations(self, constraint: int) -> Ints:
+    def violations(self, constraint: int, states: Ints | slice = slice(None)) -> Ints:
         """One constraint's violations on each arc. Only one on syllables can have several."""
         own = self.owners == constraint
-        return self.armed[:, own].astype(np.int8) @ self.triggers[own].astype(np.int8)
+        return self.armed[:, own][states].astype(np.int8) @ self.triggers[own].astype(np.int8)
 
     def keeping(self, constraints: Bools) -> Automaton:
         """The same states, counting only some of the constraints."""

@@ -6,13 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from phonodsl.engine.automaton import MAX_ARCS, Automaton, product_of
-from phonodsl.engine.conjunctions import conjoined_tables
-from phonodsl.engine.structure_compiler import (
-    UnsettledError,
-    marked_tables,
-    structured_tables,
-    well_marked,
-)
 from phonodsl.errors import LimitError
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.inventory import Inventory
@@ -20,6 +13,13 @@ from phonodsl.phonology.partition import firsts, minimised, numbered_rows
 from phonodsl.phonology.patterns import Conjunction, matches_empty
 from phonodsl.phonology.positions import Positions
 from phonodsl.phonology.specification import Constraint
+lazy from phonodsl.engine.conjunctions import conjoined_tables
+lazy from phonodsl.engine.structure_compiler import (
+    UnsettledError,
+    marked_tables,
+    structured_tables,
+    well_marked,
+)
 
 MAX_CONSTRAINT_STATES = 30_000
 """States for a single constraint, before it is minimised."""

@@ -7,7 +7,7 @@ import numpy as np
 from phonodsl.engine.automaton import MAX_ARCS, Automaton, product_of
 from phonodsl.engine.columns import merged
 from phonodsl.engine.distribution import Distribution
-from phonodsl.phonology.arrays import Bools, Floats
+from phonodsl.phonology.arrays import Bools, Floats, totals
 from phonodsl.phonology.specification import HARD
 lazy from phonodsl.engine.likelihood import MAX_TRELLIS, Likelihood, Paths
 
@@ -22,6 +22,10 @@ class Exact:
     def has_room_for(self, longest: int) -> bool:
         """Whether `likelihood` can take words of this length, and one segment more."""
         return not longest or self.automaton.states * (longest + 2) <= MAX_TRELLIS
+
+    def by_column(self, shares: Floats) -> Floats:
+        """Each segment's share, added up within the automaton's columns."""
+        return totals(self.columns, shares)
 
     def distribution(self, weights: Floats, terms: Floats) -> Distribution:
         return Distribution(self.automaton, weights, terms, self.columns)

@@ -5,18 +5,50 @@ hundreds, which fitting never reaches; `distribution` works in logarithms for gi
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from phonodsl.engine.automaton import Automaton
 from phonodsl.engine.columns import column_terms
 from phonodsl.engine.objective import covariance_by_slope
 from phonodsl.errors import LimitError
-from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.arrays import Floats, Ints, totals
 
 MAX_TRELLIS = 30_000_000
 """States × the longest word's segments. Four tables of this size are held at once."""
 
 _CACHE_FLOATS = 2**16
+
+_FEW_STATES = 200
+"""Up to here, full matrices are as quick as sparse ones, and spare the loading of SciPy."""
+
+
+class _DenseMoves:
+    """The matrices, states × states, that take one step `forward` or `backward`."""
+
+    def __init__(self, successor: Ints):
+        self._states = len(successor)
+        self._cells = (np.arange(self._states)[:, None] * self._states + successor).ravel()
+
+    def weigh(self, values: Floats) -> None:
+        cells = totals(self._cells, values.ravel(), self._states**2)
+        self.backward = cells.reshape(self._states, self._states)
+        self.forward = self.backward.T
+
+
+class _SparseMoves:
+    """The same, as two views of one table of values."""
+
+    def __init__(self, successor: Ints):
+        states, segments = successor.shape
+        rows = np.arange(states + 1, dtype=np.int32) * segments
+        self._values = np.empty(successor.shape)
+        shape = (states, states)
+        self.backward = csr_array((self._values.ravel(), successor.ravel(), rows), shape)
+        self.forward = self.backward.T
+        self.forward.data = self.backward.data = self._values.ravel()
+
+    def weigh(self, values: Floats) -> None:
+        self._values[:] = values
 
 
 class Paths:
@@ -28,27 +60,22 @@ class Paths:
 
     def __init__(self, successor: Ints, lengths: Floats, pooled: bool = False):
         self._successor, self._lengths, self._pooled = successor, lengths, pooled
-        states, segments = successor.shape
+        states = len(successor)
         if states * len(lengths) > MAX_TRELLIS:
             raise LimitError(
                 f"A word of {len(lengths) - 1:,} segments is too long to fit with an automaton of "
                 f"{states:,} states. Take the longest words out, or use fewer tiers."
             )
-        rows = np.arange(states + 1, dtype=np.int32) * segments
-        self._values = np.empty(successor.shape)
-        shape = (states, states)
-        self._backward = csr_array((self._values.ravel(), successor.ravel(), rows), shape)
-        self._forward = self._backward.T
-        self._forward.data = self._backward.data = self._values.ravel()
+        self._moves = _DenseMoves(successor) if states <= _FEW_STATES else _SparseMoves(successor)
 
     def _advance(self, values: Floats) -> tuple[Floats, Floats, Floats, float]:
         """Mass in each state after each step, the steps' scales, words of each length, Σ log Z."""
-        self._values[:] = values[:, :-1]
+        self._moves.weigh(values[:, :-1])
         ahead = np.zeros((len(self._lengths), len(values)))
         scales = np.ones(len(ahead))
         ahead[0, 0] = 1
         for step in range(1, len(ahead)):
-            mass = self._forward @ ahead[step - 1]
+            mass = self._moves.forward @ ahead[step - 1]
             scales[step] = mass.sum() or 1
             np.divide(mass, scales[step], out=ahead[step])
         with np.errstate(divide="ignore"):  # Hard constraints can rule a length out.
@@ -71,7 +98,7 @@ class Paths:
         # One backward pass serves all lengths: the words of each join it at their last step.
         behind = np.zeros_like(ahead)
         for step in range(len(ahead) - 1, 0, -1):
-            mass = self._backward @ behind[step]
+            mass = self._moves.backward @ behind[step]
             mass += shares[step] * closing
             np.divide(mass, scales[step], out=behind[step - 1])
 
@@ -105,7 +132,8 @@ class Likelihood:
         self._fixed = penalties if penalties.any() else None
         # One more trigger, armed in every state, carries what depends on the symbol alone.
         always = np.ones((automaton.states, 1), dtype=bool)
-        self._armed = csr_array(np.hstack([automaton.armed, always])).astype(float)
+        armed = np.hstack([automaton.armed, always])
+        self._armed = (armed if automaton.states <= _FEW_STATES else csr_array(armed)).astype(float)
         self._armed_across = self._armed.T
 
     def _terms(self, weights: Floats) -> tuple[Floats, Floats]:

@@ -52,6 +52,9 @@ class MarkedExact(Exact):
             barred=None if plain.barred is None else plain.barred[:, with_closing],
         )
 
+    def by_column(self, shares: Floats) -> Floats:
+        return super().by_column(shares[self._codes])
+
     def distribution(self, weights: Floats, terms: Floats) -> Distribution:
         by_token = (terms + np.zeros(self._codes[-1] + 1))[self._codes]
         distribution = _Unmarking(self.automaton, weights, by_token, self.columns)

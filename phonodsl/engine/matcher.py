@@ -1,17 +1,18 @@
 """Counting a grammar's violations in a corpus, one tier at a time, with no automaton."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from phonodsl.engine.structure_matcher import StructureMatcher
 from phonodsl.engine.tier_matcher import TierMatcher
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.patterns import Conjunction, Domain, Role
 from phonodsl.phonology.specification import Constraint
-from phonodsl.phonology.structure import Structure
 from phonodsl.phonology.words import Words
+lazy from phonodsl.engine.structure_matcher import StructureMatcher
+lazy from phonodsl.phonology.structure import Structure
 
 _BLOCK_BITS = 2**24
 """Places × constraints handled in one go, which bounds the memory used."""
@@ -69,6 +70,19 @@ class Matcher:
         for stretch, word, constraint in self._blocks(words):
             np.add.at(counts[stretch], (word, constraint), np.int32(1))
         return counts
+
+    def violators(self, words: Words) -> Iterator[tuple[Ints, Ints]]:
+        """For each constraint, the words that violate it, in order, and how often each does."""
+        found = [
+            constraint * len(words) + stretch.start + word
+            for stretch, word, constraint in self._blocks(words)
+        ]
+        cells, counts = np.unique(
+            np.concatenate([np.zeros(0, np.intp), *found]), return_counts=True
+        )
+        edges = cells.searchsorted(np.arange(self._size + 1) * len(words)).tolist()
+        for constraint, (first, last) in enumerate(pairwise(edges)):
+            yield cells[first:last] - constraint * len(words), counts[first:last]
 
     def penalties(self, words: Words, weights: Floats) -> Floats:
         """Σ weight × violations for each word, without holding all the counts."""

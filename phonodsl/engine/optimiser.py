@@ -1,7 +1,10 @@
 """The weights that minimise an `Objective`, and the check that they do."""
 
+from functools import cache
+
 import numpy as np
-from scipy.optimize import Bounds, minimize
+from threadpoolctl import ThreadpoolController
+lazy from scipy.optimize import Bounds, minimize
 
 from phonodsl.engine.newton import descend, slope_left
 from phonodsl.engine.objective import Objective
@@ -73,14 +76,11 @@ def optimise(
             return weights
     options = {"gtol": tolerance, "ftol": 1e-15, "maxcor": 30}
     for _ in range(_ATTEMPTS):  # A fresh start forgets the curvature that misled the last.
-        result = minimize(
-            scaled_loss,
-            scaled,
-            jac=True,
-            method="L-BFGS-B",
-            bounds=Bounds(*bounds),
-            options=options,
-        )
+        limits = Bounds(*bounds)
+        with _thread_pools().limit(limits=1):
+            result = minimize(
+                scaled_loss, scaled, jac=True, method="L-BFGS-B", bounds=limits, options=options
+            )
         scaled = result.x
         weights[chosen] = (scaled * scale).clip(lower, upper)
         remaining = slope_left(scaled, result.jac, *bounds)
@@ -92,3 +92,9 @@ def optimise(
         "The search for the best weights did not converge, so there is no fit. Very large counts "
         "or a very weak prior can cause this: scale the counts down, or lower sigma2."
     )
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """SciPy's own BLAS loads with `Bounds`, too late for any limit that a caller has set."""
+    return ThreadpoolController()

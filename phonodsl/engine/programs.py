@@ -152,6 +152,9 @@ class Programs:
             if required:
                 ends = gaps & ~run(self._rest_of_word, ends, sets, edges)
             found.append(ends.to_bytes(size, "little"))
-        bits = np.unpackbits(np.frombuffer(b"".join(found), np.uint8), bitorder="little")
-        rows, places = np.divmod(bits.view(bool).nonzero()[0], 8 * size)
+        # Violations are rare, so only the bytes that hold one are unpacked.
+        packed = np.frombuffer(b"".join(found), np.uint8)
+        (used,) = (packed != 0).nonzero()
+        (bits,) = np.unpackbits(packed[used], bitorder="little").view(bool).nonzero()
+        rows, places = np.divmod(used[bits >> 3] << 3 | bits & 7, 8 * size)
         return owners[places], self.numbers[rows]

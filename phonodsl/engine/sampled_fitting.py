@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import softmax
 
 from phonodsl.engine.baseline import Baseline, Optimum, Problem
 from phonodsl.engine.estimator import SEED, Estimator
@@ -45,7 +44,8 @@ def sampled_optimum(
     constraints = len(problem.start)
     here = np.append(problem.start, problem.terms)
     often = counts.sum() * min(_RARE, 0.5 / len(here))
-    segments = counts @ np.arange(len(counts)) * softmax(-problem.terms)
+    shares = np.exp(problem.terms.min() - problem.terms)
+    segments = counts @ np.arange(len(counts)) * (shares / shares.sum())
     expected = np.append(np.full(constraints, often), segments).clip(1e-300)
     words = min(_FIRST_WORDS, size)
     with progress("Fitting by sampling") as advance:

@@ -22,6 +22,8 @@ from phonodsl.phonology.specification import Constraint
 _SLOW = 4_000_000
 """Arcs × the longest word. From here, a rough fit by sampling saves more passes than it costs."""
 
+_FEW_UNKNOWNS, _QUICK = 150, 1_500_000
+"""Within both, Newton's steps from a blind guess arrive sooner than SciPy's optimiser can load."""
 
 _ROUGH_WORDS = 12_000
 
@@ -65,7 +67,8 @@ class Solver:
             self._errors[problem.free] = errors[problem.free]
             return best
         covariance = None
-        if self._exact.automaton.arcs * self._longest > _SLOW:
+        work = self._exact.automaton.arcs * self._longest
+        if work > _SLOW:
             with suppress(ConvergenceError, LimitError):  # The exact search does not depend on it.
                 rough, sample = sampled_optimum(
                     self._estimator, problem, self._hard, counts, pooled, _ROUGH_WORDS
@@ -73,9 +76,12 @@ class Solver:
                 covariance = sample.covariance(np.append(rough.weights, rough.terms))
                 problem = replace(problem, start=rough.weights, terms=rough.terms)
         likelihood = self._exact.likelihood(self._hard, counts, pooled)
-        if covariance is None:
-            return problem.solved(likelihood)
-        return problem.solved(likelihood, tolerance=5e-5, covariance=covariance)
+        if covariance is not None:
+            return problem.solved(likelihood, tolerance=5e-5, covariance=covariance)
+        spread = np.append(problem.observed, problem.baseline.counts) + 1
+        if len(spread) <= _FEW_UNKNOWNS and work <= _QUICK:
+            return problem.solved(likelihood, covariance=np.diag(spread))
+        return problem.solved(likelihood)
 
     def exact_distribution(self, weights: Floats, terms: Floats) -> Distribution:
         assert self._exact is not None

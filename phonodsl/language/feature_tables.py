@@ -7,12 +7,12 @@ from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.language.diagnostics import each, fault, listed, past_limit
 from phonodsl.language.features import feature_key, plain_sign
 from phonodsl.language.includes import folder_of, named_file
-from phonodsl.language.mistakes import COMMENT_HINT
 from phonodsl.language.spelling import RESERVED_IN_DECLARATIONS, quote
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import EMPTY_WORD
 lazy from phonodsl.datasets.registry import PUBLISHED
+lazy from phonodsl.language.mistakes import COMMENT_HINT
 lazy from phonodsl.tables.features import read_features
 
 SIGNS = ("+", "-", "0")

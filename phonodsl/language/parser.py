@@ -2,16 +2,15 @@
 
 import re
 from dataclasses import replace
-from functools import cache
 from itertools import accumulate
-from pathlib import Path
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark import Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from phonodsl.language.diagnostics import MAX_ERRORS, GrammarError, fault, past_limit
-from phonodsl.language.mistakes import syntax_error, unclosed
+from phonodsl.language.parse_tables import lark_parser
 from phonodsl.language.syntax import KEYWORDS, RESERVED_BEFORE, Document, Node, Source
 from phonodsl.phonology.specification import Diagnostic
+lazy from phonodsl.language.mistakes import syntax_error, unclosed
 
 MAX_CHARACTERS = 2_000_000
 MAX_TOKENS = 200_000
@@ -35,15 +34,6 @@ _BLANK = re.compile(r"\s*(?://.*)?")
 _END = re.compile(r"\s*(end)\s*(?://.*)?")
 _NAMING = re.compile(r"\s*(class|pattern|tier|scale|node)\s+([^\s=]+)")
 _DECLARING = re.compile(r"\s*(include|features?|inventory|segment|alias|syllable|boundary)\b")
-
-
-@cache
-def lark_parser() -> Lark:
-    grammar = Path(__file__).with_name("phon.lark").read_text(encoding="utf-8")
-    starts = ["statement", "header", "row", "sequence"]
-    return Lark(
-        grammar, parser="lalr", start=starts, keep_all_tokens=True, maybe_placeholders=False
-    )
 
 
 def parse_document(source: Source) -> Document:

@@ -8,13 +8,13 @@ from functools import cached_property
 from phonodsl.language.diagnostics import GrammarError, Report, fault, listed, near_miss, past_limit
 from phonodsl.language.features import Features, feature_key
 from phonodsl.language.inventories import lookalike_hint
-from phonodsl.language.mistakes import comment_in, hash_comment
 from phonodsl.language.spelling import RESERVED_IN_PATTERNS, is_name, quote
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.inventory import Inventory, SegmentSet
 from phonodsl.phonology.patterns import ROLES, Domain, Edge, Pattern, in_role
-from phonodsl.phonology.structure import SYLLABLE_EDGE
 from phonodsl.phonology.words import EMPTY_WORD
+lazy from phonodsl.language.mistakes import comment_in, hash_comment
+lazy from phonodsl.phonology.structure import SYLLABLE_EDGE
 
 MAX_WORK = 20_000_000
 """Roughly, how many segments all of a grammar's sets may hold, once variables are spelled out."""

@@ -24,9 +24,9 @@ from phonodsl.phonology.patterns import (
     leaves,
     matches_empty,
 )
-from phonodsl.phonology.structure import SYLLABLE_EDGE, UNKNOWN_SYLLABLES
-from phonodsl.phonology.syllabifier import syllabifier
 from phonodsl.phonology.words import EMPTY_WORD
+lazy from phonodsl.phonology.structure import SYLLABLE_EDGE, UNKNOWN_SYLLABLES
+lazy from phonodsl.phonology.syllabifier import syllabifier
 
 ROOT_MARK = "√"
 

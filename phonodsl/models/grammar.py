@@ -10,19 +10,14 @@ from typing import Any
 import numpy as np
 lazy import pandas as pd
 
-from phonodsl.analysis.tableau import Tableau, count_columns
 from phonodsl.engine.language_model import LanguageModel
 from phonodsl.engine.matcher import Matcher
-from phonodsl.engine.sampler import ANY_PENALTY, Sampler
 from phonodsl.engine.settings import FitSettings
 from phonodsl.engine.threshold import Threshold
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import write_file
-from phonodsl.language.editing import text_for
-from phonodsl.language.parts import detail_of
 from phonodsl.language.reader import parse_constraint
 from phonodsl.models.model import Model, Scoring
-from phonodsl.models.normalising import Normalised
 from phonodsl.models.readings import (
     categorical_columns,
     check_reading,
@@ -30,7 +25,6 @@ from phonodsl.models.readings import (
 )
 from phonodsl.phonology.arrays import Bools, Floats
 from phonodsl.phonology.encoding import encode
-from phonodsl.phonology.frequency import counted
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import (
     HARD,
@@ -46,10 +40,16 @@ from phonodsl.tables.corpora import WordSource, as_corpus
 lazy from phonodsl.analysis import auditing
 lazy from phonodsl.analysis.checking import check
 lazy from phonodsl.analysis.classes import classes
+lazy from phonodsl.analysis.tableau import Tableau, count_columns
 lazy from phonodsl.engine.fitting import free_terms
+lazy from phonodsl.engine.sampler import ANY_PENALTY, Sampler
 lazy from phonodsl.exchange.exporting import export
+lazy from phonodsl.language.editing import text_for
+lazy from phonodsl.language.parts import detail_of
 lazy from phonodsl.models.fitting import fitted, fitting
+lazy from phonodsl.models.normalising import Normalised
 lazy from phonodsl.models.weight_statistics import settings_for, statistics_as_fitted, statistics_of
+lazy from phonodsl.phonology.frequency import counted
 lazy from phonodsl.render.html import grammar_html
 
 

@@ -8,16 +8,16 @@ from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import Source, decode, ending_of, is_model, name_of, read_bytes
 from phonodsl.language import reader
 from phonodsl.language.diagnostics import GrammarError, render
-from phonodsl.language.editing import from_inventory
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import Specification
 from phonodsl.reporter import warn
-from phonodsl.tables.features import parse_features
 from phonodsl.tables.grid import is_workbook
+lazy from phonodsl.language.editing import from_inventory
 lazy from phonodsl.models.kinds import backend_of
 lazy from phonodsl.models.storage import StoredModel, read_model
+lazy from phonodsl.tables.features import parse_features
 
 _TABLE_SUFFIXES = (".tsv", ".csv", ".tab")
 _DECLARATION = re.compile(r'^ *(phon \d|inventory |include "|features( from | *$))', re.MULTILINE)

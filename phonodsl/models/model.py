@@ -12,15 +12,15 @@ from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.onsets import share_with_vowels, words_and_onsets
-from phonodsl.phonology.structure import syllabified
-from phonodsl.phonology.syllables import vowels_of
 from phonodsl.phonology.table import Table, to_frame
 from phonodsl.phonology.word_parts import CLUSTERS, LONGEST_ONSET, WORDS, vowel_share
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import option, warn
 from phonodsl.tables.corpora import WordSource, as_corpus
 lazy from phonodsl.models.grammar import Grammar
+lazy from phonodsl.phonology.onsets import share_with_vowels, words_and_onsets
+lazy from phonodsl.phonology.structure import syllabified
+lazy from phonodsl.phonology.syllables import vowels_of
 
 
 @dataclass(frozen=True)

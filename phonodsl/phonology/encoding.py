@@ -14,14 +14,14 @@ from phonodsl.phonology.corpus import Corpus, tidy_forms
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.lookalikes import TIE_BARS
 from phonodsl.phonology.splitting import longest_first, symbols_in
-from phonodsl.phonology.strays import check_spaced, warn_of_lookalikes, warn_of_punctuation
-from phonodsl.phonology.unknown import (
-    describe_unknown,
-    is_diacritic,
-)
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.reporter import command, note, option, warn
 lazy from phonodsl.phonology.markings import as_written, with_marks_apart, with_plain_marks
+lazy from phonodsl.phonology.strays import check_spaced, warn_of_lookalikes, warn_of_punctuation
+lazy from phonodsl.phonology.unknown import (
+    describe_unknown,
+    is_diacritic,
+)
 
 MAX_WORD_SEGMENTS = 1_000
 MAX_INFERRED_SEGMENTS = 1_000

@@ -3,8 +3,8 @@
 import numpy as np
 
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.syllables import project, vowels_of, word_part
 from phonodsl.phonology.words import Words
+lazy from phonodsl.phonology.syllables import project, vowels_of, word_part
 
 CLUSTERS, WORDS = "clusters", "words"
 

@@ -7,12 +7,17 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+lazy import msgspec
 
 from phonodsl.errors import PhonodslError
 from phonodsl.files import Source, ending_of, write_file
+from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.table import Table
 
 _ROWS_AT_ONCE = 20_000
+_MANY = 3_000
+"""Different floats in a slice, from which a faster speller repays its loading."""
+
 _DELIMITERS = {"tsv": "\t", "csv": ","}
 # What a spreadsheet would run. A lone sign and a signed number are harmless.
 _FORMULA = re.compile(r"\s*[=@]|\s*[-+](?!$|[0-9.]+(?:[eE][-+]?[0-9]+)?$)|[\t\r]")
@@ -110,10 +115,22 @@ def _spelled(cells: Any, spell: Callable[[Any], str]) -> list[str]:
         return list(map(spell, cells))
     # Scores repeat a great deal, and finding a float's shortest digits is slow.
     values, places = np.unique(cells, return_inverse=True)
-    numbers = (values + 0 if cells.dtype.kind == "f" else values).tolist()  # Never -0.0.
-    plain = cells.dtype.kind != "b" and np.isfinite(values).all()
-    texts = np.array(list(map(repr if plain else spell, numbers)), dtype=object)
-    return texts[places].tolist()
+    if cells.dtype.kind == "b" or not np.isfinite(values).all():
+        texts = list(map(spell, values.tolist()))
+    elif cells.dtype.kind == "f" and len(values) >= _MANY:
+        texts = _float_texts(values.astype(float) + 0)
+    else:
+        texts = list(map(repr, (values + 0).tolist()))  # Never -0.0.
+    return np.array(texts, dtype=object)[places].tolist()
+
+
+def _float_texts(values: Floats) -> list[str]:
+    """msgspec finds the same digits as `repr`, many times faster, but sets some out differently."""
+    numbers, sizes = values.tolist(), np.abs(values)
+    texts = msgspec.json.encode(numbers)[1:-1].decode().split(",")
+    for at in np.flatnonzero((sizes >= 1e-9) & (sizes < 1e-4) | (sizes >= 1e16)).tolist():
+        texts[at] = repr(numbers[at])
+    return texts
 
 
 def _json_pieces(table: Table) -> Iterator[str]:

@@ -114,3 +114,12 @@ def test_ipa_survives_an_ascii_console_and_a_closed_pipe_ends_quietly(save):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert lines == ["form\tcount\n", "ʃ 0 0\t1\n"]
+
+
+def test_a_long_column_of_floats_is_spelled_as_python_spells_each():
+    random = np.random.default_rng(0)
+    values = random.normal(size=30_000) * 10.0 ** random.integers(-30, 30, 30_000)
+    edges = [-0.0, 5e-324, 1.7e308, *10.0 ** np.arange(-12, 23), *2.0 ** np.arange(-40, 60)]
+    values = np.concatenate([edges, np.nextafter(edges, 0), values])
+    lines = render_table({"x": values}, "tsv").split()[1:]
+    assert lines == [repr(value + 0.0) for value in values.tolist()]
