@@ -45,14 +45,15 @@ class Block:
 
     In a `chart` or a `tableau` the first column names the rows, and is repeated if the table has
     to be cut to fit a page. A chart's headings are turned on their side; a tableau is ruled.
-    In `prose`, which has no header, the last column wraps in plain text.
+    In `prose`, which has no header, the last column wraps in plain text. In a `paired` table,
+    each two rows belong together.
     """
 
     title: str
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     align: str
-    style: Literal["plain", "chart", "tableau", "prose"] = "plain"
+    style: Literal["plain", "chart", "tableau", "prose", "paired"] = "plain"
     note: str = ""
 
 

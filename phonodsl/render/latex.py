@@ -9,7 +9,7 @@ _LINE_WIDTH = 44.0
 """In ems: A4 or letter paper with margins of an inch, at 10 points."""
 
 _MOST_ROWS_UNBROKEN = 10
-_COLUMN_GAPS = {"plain": 1.2, "chart": 0.4, "tableau": 1.2}
+_COLUMN_GAPS = {"plain": 1.2, "paired": 1.2, "chart": 0.4, "tableau": 1.2}
 _TURNED_WIDTH = 1.0
 
 _NEEDS = r"""% Needs XeLaTeX or LuaLaTeX, a font with IPA, and
@@ -74,7 +74,7 @@ def _tables(block: Block) -> Iterator[str]:
         width if align == "r" else min(width, column[0].width + gap)
         for align, width, column in zip(block.align, widths, columns, strict=True)
     )
-    whole = block.style == "plain" and least <= _LINE_WIDTH
+    whole = block.style in ("plain", "paired") and least <= _LINE_WIDTH
     for chosen in [list(range(len(columns)))] if whole else _cut(widths):
         specifiers = _specifiers([(block.align[at], widths[at]) for at in chosen], gap, fixed=long)
         yield _table(block, [columns[at] for at in chosen], specifiers)
@@ -123,6 +123,8 @@ def _table(block: Block, columns: list[_Column], specifiers: list[str]) -> str:
     else:
         layout = "".join(specifiers)
         top, bottom = [r"\toprule", header, r"\midrule"], [r"\bottomrule"]
+    if block.style == "paired":
+        rows = [row + (r" \addlinespace" if at % 2 else "*") for at, row in enumerate(rows)]
     if len(rows) <= _MOST_ROWS_UNBROKEN:
         opening = rf"\noindent\begin{{tabular}}{{{layout}}}"
         lines = [opening, *top, *rows, *bottom, r"\end{tabular}\par\medskip"]

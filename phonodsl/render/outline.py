@@ -190,9 +190,9 @@ def _core(spec: Specification, pairs: Mapping[int, Example]) -> Iterator[Block]:
         constraint = spec.constraints[number]
         comment = comment_above(spec.text, constraint.span.start)
         cut = max(len(comment) - 1, 1)
-        evidence = comment[cut:]
+        evidence = [re.sub(r'"([^"\\]*)"', r"/\1/", line) for line in comment[cut:]]
         if number in pairs:
-            evidence.append("Compare {} with *{}.".format(*pairs[number].forms))
+            evidence.append("Compare /{}/ with */{}/.".format(*pairs[number].forms))
         name = constraint.name if is_named(constraint.name, constraint.source) else ""
         weight = weight_cell(constraint.weight, 2)
         topics.setdefault(section.topic or "Core", []).extend(
@@ -202,7 +202,7 @@ def _core(spec: Specification, pairs: Mapping[int, Example]) -> Iterator[Block]:
             ]
         )
     for topic, rows in topics.items():
-        yield Block(topic, ["Constraint", "Weight", "Generalisation"], rows, "lrl")
+        yield Block(topic, ["Constraint", "Weight", "Generalisation"], rows, "lrl", "paired")
 
 
 def _constraints(spec: Specification, title: str, constraints: Sequence[Constraint]) -> Block:

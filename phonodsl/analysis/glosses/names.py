@@ -9,7 +9,7 @@ from phonodsl.analysis.glosses.phrases import Phrases
 from phonodsl.analysis.glosses.shape import Edge, Either, Element, Elements, Group, Slot, Worded
 from phonodsl.analysis.glosses.topics import slots_in
 
-_LONGEST = 40
+_LONGEST, _LONGEST_SEQUENCE = 40, 30
 
 _ESTABLISHED = {
     "NoTwoVowels": "NoHiatus",
@@ -54,7 +54,7 @@ def names(phrases: Phrases) -> list[str]:
             return [established[found[0]], *found]
         if len(found[0]) > _LONGEST and found[0].startswith("No"):
             found = [name.replace("Before", "+") for name in found]
-        if len(found[0]) > _LONGEST:
+        if len(found[0]) > (_LONGEST_SEQUENCE if "+" in found[0] else _LONGEST):
             found = [re.sub("(V)owel(?!s)|(C)onsonant(?![as])", r"\1\2", name) for name in found]
         if len(found[0]) <= _LONGEST:
             return [name for name in found if len(name) <= _LONGEST]
