@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from phonodsl.experiments.toml_table import TomlTable
@@ -15,12 +15,21 @@ TOLERANCE = 0.03
 
 VERDICT_NOTE = (
     f"A figure counts as reproduced if ours, a mean over runs, is within {TOLERANCE} of it (beyond "
-    f"±1, within {TOLERANCE:.0%}), unless the experiment file sets its own margin."
+    f"±1, within {TOLERANCE:.0%}), unless the experiment file sets its own margin. If not, it "
+    "depends on a setting when it is in or that near our range, which covers the seeds and the "
+    "values tried for what its source leaves out."
+)
+
+REPRODUCED, DEPENDS, NO_DATA, UNEXPLAINED = VERDICTS = (
+    *("reproduced", "depends on a setting", "no data", "unexplained"),
 )
 
 PICTURES = ("ratings", "tuned", "scores", "confusion", "weights")
 
-_OF_CLAIMS = ("source", "note", "figure", "statistic", "value", "at_least", "within", "less")
+_OF_CLAIMS = (
+    *("source", "note", "figure", "statistic", "value", "at_least", "within", "less"),
+    *("otherwise", "undefined", "no_data"),
+)
 _OF_PLOTS = ("title", "show", "statistic", "across")
 
 
@@ -29,6 +38,9 @@ class Claim:
     """A published `value`, or a bound `at_least`, for the mean of `statistics` over some `rows`.
 
     A statistic's name may start with `-`. With `less`, the claim is about a difference.
+    `otherwise` has the claim as it would be under other choices of what the source leaves out.
+    `undefined` stands for a statistic that has no value, and `no_data` says that what the figure
+    needs is not to be had.
     """
 
     source: str
@@ -40,6 +52,9 @@ class Claim:
     value: float | None
     at_least: float | None
     within: float | None
+    undefined: float | None = None
+    no_data: bool = False
+    otherwise: Sequence[Claim] = ()
 
     @property
     def is_published(self) -> bool:
@@ -52,6 +67,17 @@ class Claim:
             usual = TOLERANCE * max(1, abs(self.value))
             return abs(ours - self.value) <= (usual if self.within is None else self.within)
         return None if self.at_least is None else ours >= self.at_least
+
+    def verdict(self, ours: float, lowest: float, highest: float) -> str | None:
+        """One of `VERDICTS`, given the range of all that was tried. None if unpublished."""
+        if not self.is_published:
+            return None
+        if self.holds(ours):
+            return REPRODUCED
+        nearest = highest if self.value is None else min(highest, max(lowest, self.value))
+        if self.holds(nearest):
+            return DEPENDS
+        return NO_DATA if self.no_data else UNEXPLAINED
 
 
 @dataclass(frozen=True)
@@ -74,16 +100,27 @@ def read_claims(file: TomlTable) -> list[Claim]:
         figures += [{"figure": name, "model": name} for name in block.several("models", str)]
         for own in figures or [{}]:
             section = TomlTable(common | own, block.place)
-            source, note = (section.one(name, str, default="") for name in ("source", "note"))
-            statistics = section.several("statistic", str) or section.needed("statistic", str)
-            figure = section.one("figure", str, default=", ".join(statistics))
-            rows, other = _selection(section, _OF_CLAIMS), section.one("less", dict)
-            less = (
-                None if other is None else {**rows, **_selection(section.within("less", other), ())}
-            )
-            bounds = (section.one(name, float) for name in ("value", "at_least", "within"))
-            claims.append(Claim(source, figure, note, statistics, rows, less, *bounds))
+            otherwise = [
+                _claim(section.within("otherwise", {**section.values, **changes}))
+                for changes in section.several("otherwise", dict)
+            ]
+            claims.append(replace(_claim(section), otherwise=otherwise))
     return claims
+
+
+def _claim(section: TomlTable) -> Claim:
+    source, note = (section.one(name, str, default="") for name in ("source", "note"))
+    statistics = section.several("statistic", str) or section.needed("statistic", str)
+    figure = section.one("figure", str, default=", ".join(statistics))
+    rows, other = _selection(section, _OF_CLAIMS), section.one("less", dict)
+    less = None if other is None else {**rows, **_selection(section.within("less", other), ())}
+    value, at_least, within, undefined = (
+        section.one(name, float) for name in ("value", "at_least", "within", "undefined")
+    )
+    no_data = section.one("no_data", bool, default=False)
+    return Claim(
+        source, figure, note, statistics, rows, less, value, at_least, within, undefined, no_data
+    )
 
 
 def read_plots(file: TomlTable) -> list[Plot]:
@@ -103,6 +140,6 @@ def read_plots(file: TomlTable) -> list[Plot]:
 def _selection(section: TomlTable, others: Sequence[str]) -> Selection:
     return {
         name: section.several(name, str, float, bool)
-        for name in section.values
-        if name not in others
+        for name, value in section.values.items()
+        if name not in others and value != []  # An empty list undoes the choice of its block.
     }

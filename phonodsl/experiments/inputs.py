@@ -46,9 +46,10 @@ class Inputs:
         return _named(section, corpus.take(_in_groups(section, groups, len(corpus))))
 
     def ratings(self, section: TomlTable, given: str | dict[str, Any]) -> Ratings:
-        section = _layout(section, given, (*_LAYOUT, "rating"))
+        section = _layout(section, given, (*_LAYOUT, "rating", "regroup"))
         layout = {name: section.one(name, str) for name in ("column", "sheet", "rating")}
         whole = read_ratings(self._path(section, section.needed("file", str), data=True), **layout)
+        whole = _regrouped(section, whole)
         chosen = whole.take(_in_groups(section, whole.groups, len(whole.values)))
         return replace(chosen, items=_named(section, chosen.items))
 
@@ -124,6 +125,20 @@ def _layout(section: TomlTable, given: str | dict[str, Any], known: Sequence[str
 
 def _named(section: TomlTable, corpus: Corpus) -> Corpus:
     return replace(corpus, source=section.one("name", str) or section.values["file"])
+
+
+def _regrouped(section: TomlTable, ratings: Ratings) -> Ratings:
+    """`regroup = { marginal = ["b w i k"] }` moves that word into that group."""
+    listed = section.within("regroup", section.one("regroup", dict, default={}))
+    moved = {form: group for group in listed.values for form in listed.several(group, str)}
+    if not moved:
+        return ratings
+    forms, file = ratings.items.forms, section.values["file"]
+    if ratings.groups is None:
+        raise listed.fault(f"{file} has no groups.")
+    if absent := [form for form in moved if form not in forms]:
+        raise listed.fault(f"{file} has no word {absent[0]!r}. Spell it as the file does.")
+    return replace(ratings, groups=list(map(moved.get, forms, ratings.groups, strict=True)))
 
 
 def _in_groups(section: TomlTable, groups: Sequence[str] | None, size: int) -> Sequence[int]:

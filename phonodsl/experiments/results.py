@@ -1,6 +1,7 @@
 """An experiment's tidy table, and what is read off it: means over seeds, and published figures."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from statistics import fmean, stdev
@@ -9,7 +10,7 @@ from typing import Any
 from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.items import ALL
 from phonodsl.evaluation.results import FIGURES, filled, table_of
-from phonodsl.experiments.claims import Claim, Selection
+from phonodsl.experiments.claims import VERDICTS, Claim, Selection
 from phonodsl.experiments.design import Experiment, Run
 from phonodsl.experiments.single_run import Row
 from phonodsl.experiments.store import Record
@@ -18,7 +19,7 @@ from phonodsl.reporter import warn
 
 _EXTRAS = (
     *("pearson_accepted", "positives_accepted", "negatives_rejected", "train_loss"),
-    "padded_perplexity",
+    *("padded_perplexity", "pearson_log_perplexity"),
 )
 _HEADLINES = ("pearson", "pearson_tuned", "spearman", "auc", "heldout_logprob")
 
@@ -82,19 +83,29 @@ class Results:
 
     @cached_property
     def published(self) -> Table:
-        """Each published figure beside ours: the mean of runs from `lowest` to `highest`."""
+        """Each published figure beside ours: the mean of runs from `lowest` to `highest`.
+
+        `lowest_tried` and `highest_tried` also take in those that the claim lists as `otherwise`.
+        """
         rows = []
         for claim in self.experiment.claims:
             try:
                 values = self._ours(claim)
+                others = [
+                    each for other in claim.otherwise for each in self._ours(other, every=True)
+                ]
             except PhonodslError as error:
                 warn(f"There is no figure of ours for {claim.source}, {claim.figure}. {error}")
-                values = [math.nan]
+                values, others = [math.nan], []
+            tried = [each for each in values + others if not math.isnan(each)] or [math.nan]
+            ours, span = _mean(values), (min(tried), max(tried))
             given = (math.nan if each is None else each for each in (claim.value, claim.at_least))
-            figures = (*given, _mean(values), min(values), max(values), claim.holds(_mean(values)))
-            rows.append((claim.source, claim.figure, *figures, " ".join(claim.note.split())))
+            figures = (*given, ours, min(values), max(values), claim.holds(ours))
+            more = (" ".join(claim.note.split()), *span, claim.verdict(ours, *span))
+            rows.append((claim.source, claim.figure, *figures, *more))
         names = ("published", "at_least", "ours", "lowest", "highest", "reproduced")
-        return table_of(("source", "figure", *names, "note"), rows)
+        more_names = ("note", "lowest_tried", "highest_tried", "verdict")
+        return table_of(("source", "figure", *names, *more_names), rows)
 
     def published_blocks(self) -> list[tuple[str, Table, list[str]]]:
         """For a reader: each source's title, its figures as text, and its notes."""
@@ -103,30 +114,36 @@ class Results:
         if not any(claim.is_published for claim in self.experiment.claims):
             return [_side_by_side(self.experiment.title, rows)] if rows else []
         for (source,), own in cells(rows, ["source"]).items():
-            names = ("figure", "published", "ours", "range", "reproduced")
+            names = ("figure", "published", "ours", "range", "verdict")
             notes = list(dict.fromkeys(row["note"] for row in own if row["note"]))
             blocks.append((source, filled(table_of(names, map(_readable, own))), notes))
-        return blocks
+        counts = Counter(table["verdict"])
+        tally = table_of(("verdict", "figures"), ((name, counts[name]) for name in VERDICTS))
+        return [*blocks, ("In all", tally, [])]
 
-    def _ours(self, claim: Claim) -> list[float]:
-        """A value for each seed and fold."""
-        values = self._by_run(claim.rows, claim.statistics)
-        if claim.less is None:
-            return list(values.values())
-        others = self._by_run(claim.less, claim.statistics)
-        if values.keys() != others.keys():  # The runs don't pair off.
-            others = dict.fromkeys(values, _mean(list(others.values())))
-        return [value - others[run] for run, value in values.items()]
+    def _ours(self, claim: Claim, *, every: bool = False) -> list[float]:
+        """A value for each seed and fold, and with `every` for each setting that matches too."""
+        values = self._by_run(claim.rows, claim.statistics, every)
+        if claim.less is not None:
+            others = self._by_run(claim.less, claim.statistics, every=False)
+            if values.keys() != others.keys():  # The runs don't pair off.
+                others = dict.fromkeys(values, _mean(list(others.values())))
+            values = {run: value - others[run] for run, value in values.items()}
+        undefined = math.nan if claim.undefined is None else claim.undefined
+        return [undefined if math.isnan(each) else each for each in values.values()]
 
-    def _by_run(self, selection: Selection, statistics: Sequence[str]) -> dict[Cell, float]:
+    def _by_run(
+        self, selection: Selection, statistics: Sequence[str], every: bool
+    ) -> dict[Cell, float]:
         rows = self.select(selection)
         if not rows:
             raise PhonodslError("No row of the results matches it.")
-        if unnamed := [name for name in self.differing(rows) if name not in selection]:
+        apart = [name for name in self.differing(rows) if every and name != "group"]
+        if unnamed := [name for name in self.differing(rows) if name not in (*selection, *apart)]:
             raise PhonodslError(f"Several rows match it. Say which {' and '.join(unnamed)}.")
         return {
             run: _mean([self.value(row, name) for row in own for name in statistics])
-            for run, own in cells(rows, ["seed", "fold"]).items()
+            for run, own in cells(rows, [*apart, "seed", "fold"]).items()
         }
 
 
@@ -186,5 +203,5 @@ def _readable(row: Row) -> tuple[str, ...]:
     published = "" if math.isnan(row["at_least"]) else f"≥ {row['at_least']:g}"
     published = published if math.isnan(row["published"]) else f"{row['published']:g}"
     ours = "–" if math.isnan(row["ours"]) else f"{row['ours']:z.3f}"
-    verdict = {True: "yes", False: "no", None: ""}[row["reproduced"]]
-    return row["figure"], published, ours, _range(row["lowest"], row["highest"]), verdict
+    tried = _range(row["lowest_tried"], row["highest_tried"])
+    return row["figure"], published, ours, tried, row["verdict"] or ""

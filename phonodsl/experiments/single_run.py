@@ -114,6 +114,9 @@ class Assessment(Comparison):
             for row in rows:
                 at, responses = items.subsets[row["group"]]
                 row["padded_perplexity"] = float(padded[at].mean())
+                if items.rated and np.isfinite(padded[at]).all():
+                    logs = -np.log(padded[at])
+                    row["pearson_log_perplexity"] = correlation(logs, responses.means)
                 if items.rated and prediction.accepted is not None:
                     verdicts = prediction.accepted[at].astype(float)
                     row["pearson_accepted"] = correlation(verdicts, responses.means)

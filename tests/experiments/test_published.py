@@ -42,6 +42,56 @@ def test_ours_is_the_mean_of_the_rows_selected(project, no_plots):
     assert published.reproduced.dropna().tolist() == [False, True, True]
 
 
+VERDICTS = """
+models.ngram.order = [1, 2, 3]
+
+[[published]]
+statistic = "pearson"
+order = 2
+figures = [
+  { figure = "near", value = %(2)f },
+  { figure = "another order", value = %(1)f, otherwise = { order = [1, 3] } },
+  { figure = "any order", at_least = %(1)f, otherwise = { order = [] } },
+  { figure = "other data", value = -1, no_data = true, otherwise = { order = [] } },
+  { figure = "not tried", value = %(1)f },
+  { figure = "ours alone" },
+]
+"""
+
+
+def test_a_miss_is_put_down_to_a_setting_only_if_the_range_reaches_it(project, run, no_plots):
+    table = phonodsl.run(project("models.ngram.order = [1, 2, 3]"), jobs=1).query("group == 'all'")
+    r = dict(zip("123", table.pearson - 1e-6, strict=True))
+    assert r["1"] - r["2"] > 0.03
+    shown = run("run", project(VERDICTS % r), "-j1", "--format", "table").stdout
+    published = pd.read_csv("study-results/published.tsv", sep="\t")
+    assert published.verdict.fillna("").tolist() == [
+        *(
+            "reproduced",
+            "depends on a setting",
+            "depends on a setting",
+            "no data",
+            "unexplained",
+            "",
+        )
+    ]
+    assert published.ours.nunique() == 1
+    assert published.highest_tried[1] == pytest.approx(table.pearson.max())
+    assert re.search(r"depends on a setting +2\n", shown)
+
+
+def test_regrouping_moves_words_between_groups(tmp_path, no_plots):
+    def sizes(**regroup):
+        ratings = {"file": "scholes1966", "regroup": regroup}
+        design = {"models": "ngram", "corpora": "cmu-onsets", "ratings": ratings, "draws": 0}
+        results = conduct(design, Running(jobs=1, output=tmp_path))
+        return {row["group"]: row["n"] for row in results.rows}
+
+    assert sizes(attested=["SH L", "V R"]) == {"all": 60, "attested": 22, "unattested": 38}
+    with pytest.raises(phonodsl.PhonodslError, match="has no word 'SHL'"):
+        sizes(attested="SHL")
+
+
 @pytest.mark.parametrize(
     ("selection", "reason"),
     [("", "Say which order"), ("order = 3", "No row"), ("ordre = 1", "no such column")],
@@ -116,10 +166,11 @@ def test_every_shipped_figure_and_plot_finds_its_rows(paper, request, tmp_path, 
     assert len(drawn) == len(design["plots"])
     for claim in results.experiment.claims:
         rows = results.select(claim.rows)
-        assert rows, claim
         assert set(results.differing(rows)) <= set(claim.rows), claim
-        assert claim.less is None or results.select(claim.less), claim
-        assert {name.removeprefix("-") for name in claim.statistics} <= set(results.statistics)
+        for each in claim, *claim.otherwise:
+            assert results.select(each.rows), each
+            assert each.less is None or results.select(each.less), each
+            assert {name.removeprefix("-") for name in each.statistics} <= set(results.statistics)
     if paper == "sarver2020":
         assert round(results.published["ours"][0], 3) == results.published["published"][0] == 0.803
 

@@ -76,12 +76,38 @@ def test_svm_matches_liblinear_on_counts_spelled_out(inventory, inputs, window):
 
 
 def test_sarvers_svm_is_svc_on_padded_repeated_examples(inventory):
-    counts = DictVectorizer(sparse=False).fit_transform(Counter(("#", *w)[-2:]) for w in STRINGS)
+    counts = DictVectorizer(sparse=False).fit_transform(
+        dict.fromkeys(("#", *w)[-2:], 1) for w in STRINGS
+    )
     copies = COUNTS.astype(int)
     peer = SVC(kernel="linear").fit(counts.repeat(copies, axis=0), ATTESTED.repeat(copies))
     scores = phonodsl.train("svm", ONSETS, features=inventory, recipe="sarver").score(STRINGS)
     np.testing.assert_allclose(scores.margin, peer.decision_function(counts), atol=5e-3)
     assert scores.accepted.tolist() == peer.predict(counts).tolist()
+
+
+def test_ignored_segments_are_as_if_they_were_not_there(inventory):
+    model = phonodsl.train("svm", ONSETS, features=inventory, ignore="l m")
+    margins = model.score(["p", "p l", "m p l", "p t"]).margin
+    assert margins[0] == margins[1] == margins[2] != margins[3]
+    with pytest.raises(PhonodslError, match="no segment 'x'"):
+        phonodsl.train("svm", ONSETS, ignore="x")
+
+
+def test_a_single_step_is_pytorchs_own():
+    torch = pytest.importorskip("torch")
+    from phonodsl.models.backends.neural.elman import ElmanNetwork, SingleSteps
+
+    ours, theirs = ElmanNetwork(5, 8), ElmanNetwork(5, 8)
+    theirs.load_state_dict(ours.state_dict())
+    steps, optimizer = SingleSteps(ours, 0.5), torch.optim.SGD(theirs.parameters(), 0.5)
+    for tokens, label in ([1, 3, 1], 1), ([4], 0), ([0, 2], 0):
+        steps.take(np.array(tokens), label)
+        optimizer.zero_grad()
+        outputs = theirs(np.array(tokens), np.array([0]), np.array([len(tokens)]))
+        torch.nn.functional.cross_entropy(outputs, torch.tensor([label])).backward()
+        optimizer.step()
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
 
 
 def test_limits():

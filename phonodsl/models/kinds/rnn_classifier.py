@@ -1,5 +1,6 @@
 """An Elman network that tells attested from unattested strings (Sarver 2020, §3.4)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -22,11 +23,12 @@ from phonodsl.models.backends.settings import (
     ClassifierSettings,
     NeuralSettings,
 )
+from phonodsl.phonology.arrays import Bools, Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import progress
 from phonodsl.settings import setting
-lazy from phonodsl.models.backends.neural.elman import ElmanNetwork
+lazy from phonodsl.models.backends.neural.elman import ElmanNetwork, SingleSteps
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,27 +64,13 @@ class RNNClassifier(NeuralBackend[RNNClassifierSettings, "ElmanNetwork"]):
         data = examples(words, segments, settings, seed)
         numbers, sizes = windows(data.strings, segments, int(words.lengths.max()), settings)
         vocabulary, tokens = np.unique(numbers, return_inverse=True)
-        starts = np.cumsum(sizes) - sizes
-        labels = data.attested.astype(np.int64)
         random, totals = np.random.default_rng(seed), np.cumsum(data.strings.counts)
-        plain = settings.optimizer == "sgd"
         with seeded(seed, device), progress("Training rnn-classifier", settings.steps) as advance:
             network = ElmanNetwork(len(vocabulary), settings.hidden).to(device)
-            optimizer = (
-                torch.optim.SGD(network.parameters(), settings.learning_rate)
-                if plain
-                else torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
-            )
+            update = _updater(network, tokens, sizes, data.attested, settings)
             for step in range(1, settings.steps + 1):
                 # Each example is drawn in proportion to its weight.
-                batch = np.searchsorted(totals, random.random(settings.batch) * totals[-1])
-                outputs = network(
-                    tokens, starts[batch], sizes[batch], plain and device.type != "mps"
-                )
-                wanted = torch.from_numpy(labels[batch]).to(device)
-                optimizer.zero_grad()
-                torch.nn.functional.cross_entropy(outputs, wanted).backward()
-                optimizer.step()
+                update(np.searchsorted(totals, random.random(settings.batch) * totals[-1]))
                 advance(step, f"step {step:,}")
         return weights_of(network) | {"vocabulary": vocabulary}
 
@@ -113,3 +101,35 @@ class RNNClassifier(NeuralBackend[RNNClassifierSettings, "ElmanNetwork"]):
                     self._network(tokens, starts[batch], sizes[batch]).softmax(1)[:, 1].numpy()
                 )
         return {"wellformedness": good, "accepted": good > 0.5}
+
+
+def _updater(
+    network: ElmanNetwork,
+    tokens: Ints,
+    sizes: Ints,
+    attested: Bools,
+    settings: RNNClassifierSettings,
+) -> Callable[[Ints], None]:
+    """The function that makes one update, from the examples with the given numbers."""
+    starts, labels = np.cumsum(sizes) - sizes, attested.astype(np.int64)
+    device, plain = network.inputs.device, settings.optimizer == "sgd"
+    if plain and settings.batch == 1 and device.type == "cpu":
+        steps, sequences = (
+            SingleSteps(network, settings.learning_rate),
+            np.split(tokens, starts[1:]),
+        )
+        return lambda batch: steps.take(sequences[batch[0]], labels[batch[0]])
+    optimizer = (
+        torch.optim.SGD(network.parameters(), settings.learning_rate)
+        if plain
+        else torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
+    )
+
+    def update(batch: Ints) -> None:
+        outputs = network(tokens, starts[batch], sizes[batch], plain and device.type != "mps")
+        optimizer.zero_grad()
+        wanted = torch.from_numpy(labels[batch]).to(device)
+        torch.nn.functional.cross_entropy(outputs, wanted).backward()
+        optimizer.step()
+
+    return update

@@ -5,7 +5,7 @@ trained model is one weight for each window of segments, and a bias.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import count
 from typing import Any, ClassVar
@@ -18,8 +18,14 @@ lazy from sklearn.svm import SVC
 lazy from threadpoolctl import threadpool_limits
 
 from phonodsl.errors import LimitError
-from phonodsl.models.backends.backend import Arrays, Backend, feature_vectors
-from phonodsl.models.backends.examples import Examples, examples, on_its_examples, windows
+from phonodsl.models.backends.backend import Arrays, Backend, code_of, feature_vectors
+from phonodsl.models.backends.examples import (
+    MAX_WINDOWS,
+    Examples,
+    examples,
+    on_its_examples,
+    windows,
+)
 from phonodsl.models.backends.runs import on_every_axis, owners, sums
 from phonodsl.models.backends.settings import (
     TINY,
@@ -41,7 +47,13 @@ class SVMSettings(ClassifierSettings):
     """A linear support vector machine on n-gram counts (Sarver 2020)."""
 
     recipes: ClassVar[dict[str, dict[str, Any]]] = {
-        "sarver": {"window": 1, "padding": "left", "balance": False, "loss": "hinge"}
+        "sarver": {
+            "window": 1,
+            "padding": "left",
+            "balance": False,
+            "loss": "hinge",
+            "presence": True,
+        }
     }
 
     loss: str = setting(
@@ -55,6 +67,10 @@ class SVMSettings(ClassifierSettings):
         needs=("loss", "squared-hinge"),
     )
     cost: float = setting(float, 1.0, "C: the weight of errors against the margin.", low=TINY)
+    presence: bool = setting(bool, False, "Whether a window counts just once in a word.")
+    ignore: str | None = setting(
+        str, None, "Segments to take out of every word first, separated by spaces."
+    )
 
 
 class LinearSVM(Backend[SVMSettings]):
@@ -68,9 +84,9 @@ class LinearSVM(Backend[SVMSettings]):
         segments = len(inventory.segments)
         values = _feature_values(inventory) if settings.inputs == "features" else None
         data = examples(words, segments, settings, seed)
-        numbers, sizes = windows(data.strings, segments, int(words.lengths.max()), settings)
+        rows, numbers = _windows(data.strings, inventory, int(words.lengths.max()), settings)
         seen, columns = np.unique(numbers, return_inverse=True)
-        counts = csr_matrix((np.ones(len(columns)), (owners(sizes), columns)))
+        counts = csr_matrix((np.ones(len(columns)), (rows, columns)))
         weights = np.zeros((segments + 1) ** settings.window)
         if settings.loss == "hinge":
             weights[seen], bias = _fit_hinge(counts, data, settings.cost)
@@ -96,11 +112,25 @@ class LinearSVM(Backend[SVMSettings]):
         return on_its_examples(self, words) | {"train_loss": math.nan}
 
     def _predict(self, words: Words) -> Arrays:
-        numbers, sizes = windows(words, len(self.inventory.segments), self.longest, self.settings)
-        total = sums(owners(sizes), self.arrays["weights"][numbers], len(words))
+        rows, numbers = _windows(words, self.inventory, self.longest, self.settings)
+        total = sums(rows, self.arrays["weights"][numbers], len(words))
         margin = total + self.arrays["bias"]
         logistic = np.exp(-np.logaddexp(0, -margin))
         return {"wellformedness": logistic, "margin": margin, "accepted": margin >= 0}
+
+
+def _windows(
+    words: Words, inventory: Inventory, longest: int, settings: SVMSettings
+) -> tuple[Ints, Ints]:
+    """The windows that count: the word that each is in, and its number."""
+    if settings.ignore:
+        kept = ~np.isin(words.codes, [code_of(name, inventory) for name in settings.ignore.split()])
+        lengths = np.bincount(owners(words.lengths)[kept], minlength=len(words))
+        words = replace(words, codes=words.codes[kept], lengths=lengths)
+    numbers, sizes = windows(words, len(inventory.segments), longest, settings)
+    if settings.presence:
+        return np.divmod(np.unique(owners(sizes) * MAX_WINDOWS + numbers), MAX_WINDOWS)
+    return owners(sizes), numbers
 
 
 def _fit(
@@ -144,8 +174,14 @@ def _fit_hinge(counts: Any, data: Examples, cost: float) -> tuple[Floats, float]
             f"The hinge loss takes up to {MAX_HINGE_EXAMPLES:,} examples, and there are "
             f"{len(data.strings):,}. Use the squared-hinge loss, or fewer negatives."
         )
+    # Strings with the same windows and label are one example, which saves libsvm most of its time.
+    listed, firsts = counts.tolil(), dict[object, int]()
+    keys = zip(map(tuple, listed.rows), map(tuple, listed.data), data.attested, strict=True)
+    alike = np.array([firsts.setdefault(key, row) for row, key in enumerate(keys)])
+    rows = np.unique(alike)
+    weights = np.bincount(alike, data.strings.counts)[rows]
     with progress("Training svm"):
-        machine = SVC(kernel="linear", C=cost).fit(counts, data.attested, data.strings.counts)
+        machine = SVC(kernel="linear", C=cost).fit(counts[rows], data.attested[rows], weights)
     return machine.coef_.toarray().ravel(), float(machine.intercept_[0])
 
 

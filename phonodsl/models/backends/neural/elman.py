@@ -29,3 +29,34 @@ class ElmanNetwork(nn.Module):
         for vector, live in zip(vectors, going, strict=True):
             hidden = torch.where(live, torch.tanh(vector + self.recurrent(hidden)), hidden)
         return self.output(hidden)
+
+
+class SingleSteps:
+    """Gradient descent on the cross-entropy of one example at a time, in the network's own memory.
+
+    On so little arithmetic, PyTorch spends nine tenths of its time keeping records.
+    """
+
+    def __init__(self, network: ElmanNetwork, learning_rate: float) -> None:
+        self._weights = [each.detach().numpy() for each in network.parameters()]
+        self._learning_rate = learning_rate
+
+    def take(self, tokens: Ints, label: int) -> None:
+        inputs, recurrent, bias, output, output_bias = self._weights
+        states = np.zeros((len(tokens) + 1, len(bias)), dtype=np.float32)
+        for at, token in enumerate(tokens):
+            states[at + 1] = np.tanh(inputs[token] + recurrent @ states[at] + bias)
+        # Each error is the slope of the loss, times the learning rate.
+        scores = output @ states[-1] + output_bias
+        error = np.exp(scores - np.logaddexp(*scores))
+        error[label] -= 1
+        error *= self._learning_rate
+        errors, passed = 1 - states[1:] ** 2, error @ output
+        for at in reversed(range(len(tokens))):
+            errors[at] *= passed
+            inputs[tokens[at]] -= errors[at]
+            passed = errors[at] @ recurrent
+        recurrent -= errors.T @ states[:-1]
+        bias -= errors.sum(axis=0)
+        output -= error[:, None] * states[-1]
+        output_bias -= error
