@@ -7,6 +7,7 @@ from phonodsl.exchange.importing import file_beside, imported, undeclared_tiers
 from phonodsl.exchange.ucla_key import originally_spelled
 from phonodsl.files import Source
 from phonodsl.language.editing import from_inventory
+from phonodsl.language.portability import check_nothing_is_outside
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.loading import load_grammar
 from phonodsl.reporter import option
@@ -20,11 +21,13 @@ def import_grammar(
     language: str | None = None,
     weight_column: str | None = None,
     sheet: str | None = None,
+    allow_outside: bool = False,
 ) -> Grammar:
     """A grammar from maxent2, the UCLA Phonotactic Learner, or a table of constraints.
 
     `features` is a feature table, or a grammar whose declarations are used. It and `projections`
-    default to `features.txt` and `projections.txt` beside the file. See docs/from-ucla.md.
+    default to `features.txt` and `projections.txt` beside the file. A grammar that reads files
+    outside its own folder needs `allow_outside`. See docs/from-ucla.md.
 
     >>> table = getfixture("tmp_path") / "grammar.txt"
     >>> _ = table.write_text("*[+word_boundary][+nasal,+dorsal]\\t(tier=default)\\t5.64")
@@ -40,6 +43,8 @@ def import_grammar(
             f"features.txt beside it. Give one with {option('features')}."
         )
     declared = load_grammar(features).spec
+    if not allow_outside:
+        check_nothing_is_outside(declared)
     key = None if isinstance(features, Grammar) else file_beside(features, "key.txt")
     if key and declared.path is None:  # The features came from a table, not a grammar.
         declared = from_inventory(originally_spelled(declared.inventory, key))

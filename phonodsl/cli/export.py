@@ -26,11 +26,7 @@ _FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "
     "att: automaton or symbols.",
 )
 @click.option("--force", is_flag=True, help="Replace files even if they have your own writing.")
-@click.option(
-    "--allow-outside",
-    is_flag=True,
-    help="Copy from tables and grammars that GRAMMAR names outside its own folder.",
-)
+@options.allow_outside
 @click.option("--words", metavar="WORDS", help="otsoft: the candidates. ucla: the learning data.")
 @click.option(
     "--corpus",

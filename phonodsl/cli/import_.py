@@ -24,6 +24,7 @@ from phonodsl.cli import options
 @click.option("--language", help="Which grammar to take from a table with a `language` column.")
 @click.option("--weight-column", metavar="NAME", help="The column of weights, if not `weight`.")
 @click.option("--sheet", help="The sheet to read from an Excel workbook.")
+@options.allow_outside
 def command(file: str, output: str | None, **settings: Any) -> None:
     """Turn another program's grammar into a .phon file.
 

@@ -31,6 +31,11 @@ table_format = click.option(
     help="Default: a table on a terminal, TSV when piped.",
 )
 
+allow_outside = click.option(
+    "--allow-outside",
+    is_flag=True,
+    help="Copy from tables and grammars that a grammar names outside its own folder.",
+)
 detail = click.option(
     "--detail", is_flag=True, help="Show a learned grammar's detail too, as well as its core."
 )

@@ -50,6 +50,7 @@ def running_options(command: Command) -> Command:
 @click.command("run")
 @click.argument("experiment", metavar="EXPERIMENT.toml")
 @running_options
+@options.allow_outside
 def command(experiment: str, table_format: str | None, **arguments: Any) -> None:
     """Run many models, seeds and folds at once.
 
@@ -71,7 +72,7 @@ def command(experiment: str, table_format: str | None, **arguments: Any) -> None
 
 
 def _check_bundle(path: Path, table_format: str | None, running: Running) -> None:
-    found = verify(path, running.output, running.figure_format)
+    found = verify(path, running.output, running.figure_format, running.allow_outside)
     if (table_format := output.chosen_format(table_format)) in output.READABLE:
         output.print_page(found.page(), table_format)
     else:

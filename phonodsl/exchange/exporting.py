@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from phonodsl.analysis.checking import warn_of_failed_examples
-from phonodsl.datasets.locate import shipped_grammars
 from phonodsl.errors import PhonodslError
 from phonodsl.exchange.att import att_files
 from phonodsl.exchange.records import constraint_table, grammar_json, otsoft_table
 from phonodsl.exchange.ucla import ucla_files, ucla_words
 from phonodsl.exchange.ucla_key import Key
 from phonodsl.files import Source, write_file
-from phonodsl.language.editing import files_read, self_contained
+from phonodsl.language.portability import check_nothing_is_outside, files_read, self_contained
 from phonodsl.overwriting import check_replaceable, ensure_protection, note_input
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import Specification
@@ -89,19 +88,6 @@ def export(
         with _sparing_sources(spec, force):
             write_file(output, ("\ufeff" if to == "csv" and to_file else "") + text)
     return text
-
-
-def check_nothing_is_outside(spec: Specification) -> None:
-    """A grammar that someone sent could name your private files, to get them in the reply."""
-    homes = {path.resolve().parent for path in shipped_grammars().values()}
-    homes.add((spec.path.parent if spec.path else Path()).resolve())
-    outside = [path for path in files_read(spec) if homes.isdisjoint(path.parents)]
-    if outside:
-        listing = "".join(f"\n  {path}" for path in sorted(outside))
-        raise PhonodslError(
-            f"The grammar reads files outside its own folder, and an export copies from them:"
-            f"{listing}\nIf they may be shared, add {option('allow_outside', True)}."
-        )
 
 
 def symbols_path(automaton: Source) -> Path:

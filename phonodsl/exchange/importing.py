@@ -13,9 +13,10 @@ from phonodsl.exchange.projections import (
 )
 from phonodsl.files import Source
 from phonodsl.language.diagnostics import GrammarError, listed
-from phonodsl.language.editing import declarations_only, extended, self_contained
+from phonodsl.language.editing import declarations_only, extended
 from phonodsl.language.features import Features, feature_key
 from phonodsl.language.parser import parse_fragment
+from phonodsl.language.portability import self_contained
 from phonodsl.language.reader import parse, parse_constraint
 from phonodsl.language.spelling import quote, spell_feature, spell_name, spell_number, spell_prior
 from phonodsl.phonology.inventory import BOUNDARY_FEATURES, SegmentSet

@@ -67,9 +67,11 @@ def bundle_file(source: object) -> Path | None:
     return path if os.path.isfile(path) and "comparison" in read_toml(path) else None  # noqa: PTH113
 
 
-def verify(path: Path, output: Source | None, figure_format: str | None = None) -> Verification:
+def verify(
+    path: Path, output: Source | None, figure_format: str | None = None, allow_outside: bool = False
+) -> Verification:
     """Also writes the comparison's table and report as they come out now."""
-    section, inputs = TomlTable(read_toml(path), str(path)), Inputs(path.parent)
+    section, inputs = TomlTable(read_toml(path), str(path)), Inputs(path.parent, allow_outside)
     section.only(("title", "comparison", "checksums", "published"))
     claims, stated = read_claims(section), section.one("checksums", dict, default={})
     design = section.within("comparison", section.needed("comparison", dict))

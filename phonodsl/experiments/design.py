@@ -13,7 +13,7 @@ from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.evaluation.items import items_of
 from phonodsl.evaluation.settings import CompareSettings
 from phonodsl.experiments.claims import Claim, Plot, read_claims, read_plots
-from phonodsl.experiments.inputs import Inputs, declared, fingerprint
+from phonodsl.experiments.inputs import Inputs, fingerprint
 from phonodsl.experiments.single_run import Cosine, SingleRun
 from phonodsl.experiments.toml_table import TomlTable
 from phonodsl.files import Source, name_of, read_text
@@ -69,7 +69,7 @@ class Experiment:
     checksums: Mapping[str, str]
 
 
-def read_experiment(source: Source | Mapping[str, Any]) -> Experiment:
+def read_experiment(source: Source | Mapping[str, Any], allow_outside: bool = False) -> Experiment:
     """From a file, or from a mapping of the same shape. Every input is read and checked here.
 
     >>> design = {"models": "ngram", "corpora": "cmu-onsets", "seeds": 2, "folds": 3}
@@ -77,10 +77,11 @@ def read_experiment(source: Source | Mapping[str, Any]) -> Experiment:
     ['ngram, cmu-onsets, seed 0, fold 3', 'ngram, cmu-onsets, seed 1, fold 1']
     """
     if isinstance(source, Mapping):
-        name, section, inputs = "experiment", TomlTable(source, "The experiment"), Inputs(Path())
+        name, section, folder = "experiment", TomlTable(source, "The experiment"), Path()
     else:
         name = "experiment" if os.fspath(source) == "-" else Path(source).stem
-        section, inputs = TomlTable(read_toml(source), name_of(source)), Inputs(Path(source).parent)
+        section, folder = TomlTable(read_toml(source), name_of(source)), Path(source).parent
+    inputs = Inputs(folder, allow_outside)
     section.only((*_OF_FILES, *_OF_PARTS))
     claims, plots = read_claims(section), read_plots(section)
     common = {key: value for key, value in section.values.items() if key in _OF_PARTS}
@@ -210,7 +211,7 @@ def _features(section: TomlTable, inputs: Inputs, trainers: Sequence[Trainer]) -
     grammars = (each.grammar for each in trainers if each.grammar)
     name, text = section.one("features", str), section.one("declare", str)
     features = inputs.features(section, name) if name else next(grammars, None)
-    return declared(section, features, text) if text else features
+    return inputs.declared(section, features, text) if text else features
 
 
 def _options(section: TomlTable, ratings: Sequence[Ratings], folds: int | None) -> dict[str, Any]:

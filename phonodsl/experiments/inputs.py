@@ -16,7 +16,8 @@ from phonodsl.datasets.registry import PUBLISHED, SHIPPED
 from phonodsl.errors import PhonodslError
 from phonodsl.experiments.toml_table import TomlTable
 from phonodsl.files import Source, read_bytes
-from phonodsl.language.editing import extended, self_contained
+from phonodsl.language.editing import extended
+from phonodsl.language.portability import check_nothing_is_outside, self_contained
 from phonodsl.language.reader import parse
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.kinds import KINDS
@@ -35,6 +36,7 @@ class Inputs:
     """Paths start at `folder`. `checksums` collects that of each file, by its name as written."""
 
     folder: Path
+    allow_outside: bool = False
     checksums: dict[str, str] = field(default_factory=dict)
 
     def corpus(self, section: TomlTable, given: str | dict[str, Any]) -> Corpus:
@@ -54,7 +56,7 @@ class Inputs:
         return replace(chosen, items=_named(section, chosen.items))
 
     def features(self, section: TomlTable, name: str) -> Grammar:
-        return _portable(load_grammar(self._path(section, name)))
+        return self._portable(load_grammar(self._path(section, name)))
 
     def model(self, section: TomlTable, text: str) -> Trainer:
         name = _BEFORE_SETTINGS.split(text, maxsplit=1)[0]
@@ -62,8 +64,21 @@ class Inputs:
             with section.blamed():
                 return Trainer(name, Trainer.of(text).settings if text != name else {})
         found = Trainer.of(f"{self._path(section, name)}{text.removeprefix(name)}")
-        model = _portable(found.grammar) if found.grammar else found.model
+        model = self._portable(found.grammar) if found.grammar else found.model
         return Trainer(model, found.settings, name)
+
+    def declared(self, section: TomlTable, features: Grammar | None, text: str) -> Grammar:
+        """The features, if there are any, with further declarations such as a tier."""
+        with section.within("declare", {}).blamed():
+            return self._portable(
+                Grammar(extended(features.spec, text) if features else parse(text))
+            )
+
+    def _portable(self, grammar: Grammar) -> Grammar:
+        """With its includes and tables written in: a worker has none of our files."""
+        if not self.allow_outside:
+            check_nothing_is_outside(grammar.spec, [self.folder])
+        return Grammar(parse(self_contained(grammar.spec)))
 
     def _path(self, section: TomlTable, name: str, *, data: bool = False) -> Source:
         """A file beside the experiment wins over a name. The current folder plays no part."""
@@ -89,12 +104,6 @@ class Inputs:
         return locate(path if path.suffix else name)  # This fails, with the names that come near.
 
 
-def declared(section: TomlTable, features: Grammar | None, text: str) -> Grammar:
-    """The features, if there are any, with further declarations such as a tier."""
-    with section.within("declare", {}).blamed():
-        return _portable(Grammar(extended(features.spec, text) if features else parse(text)))
-
-
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
@@ -110,11 +119,6 @@ def _contents(value: Any) -> Any:
     if isinstance(value, Corpus | Ratings):
         return vars(value)
     return list(value) if isinstance(value, range) else str(value)
-
-
-def _portable(grammar: Grammar) -> Grammar:
-    """With its includes and tables written in: a worker has none of our files."""
-    return Grammar(parse(self_contained(grammar.spec)))
 
 
 def _layout(section: TomlTable, given: str | dict[str, Any], known: Sequence[str]) -> TomlTable:

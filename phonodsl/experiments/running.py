@@ -37,6 +37,7 @@ class Running:
     scheduler: str | None = None
     fresh: bool = False
     figure_format: str | None = None
+    allow_outside: bool = False
     tell: Tell = lambda line: None
 
     def __post_init__(self) -> None:
@@ -65,7 +66,9 @@ def run(experiment: Source | Mapping[str, Any], **options: Any) -> pd.DataFrame:
     """
     running = Running(**options)
     if bundle := bundle_file(experiment):
-        return to_frame(verify(bundle, running.output, running.figure_format).table)
+        return to_frame(
+            verify(bundle, running.output, running.figure_format, running.allow_outside).table
+        )
     return to_frame(conduct(experiment, running).table())
 
 
@@ -82,7 +85,7 @@ def conduct(source: Source | Mapping[str, Any], options: Running) -> Results:
     """Finish whatever runs are not yet in the folder, and write the tables and the report."""
     if isinstance(source, str) and source in papers() and not os.path.isfile(source):  # noqa: PTH113
         source = paper_file(source)
-    experiment = read_experiment(source)
+    experiment = read_experiment(source, options.allow_outside)
     kept = Store(options.output or f"{experiment.name}-results")
     records = _finish(experiment, kept, options)
     results = Results(experiment, records)

@@ -14,7 +14,7 @@ lazy from threadpoolctl import threadpool_limits
 from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.likelihood import logprobs
 from phonodsl.evaluation.measures import correlation
-from phonodsl.language.editing import self_contained
+from phonodsl.language.portability import self_contained
 from phonodsl.models.backends.backend import Backend
 from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model

@@ -13,9 +13,10 @@ from phonodsl.analysis.glosses.topics import TOPICS
 from phonodsl.analysis.minimal_pairs import telling_pairs
 from phonodsl.engine.matcher import Matcher
 from phonodsl.language import parts
-from phonodsl.language.editing import Edit, edited, extended
+from phonodsl.language.editing import extended
 from phonodsl.language.reader import parse
 from phonodsl.language.spelling import quote, spell_name, spell_number
+from phonodsl.language.text_edits import Edit, edited
 from phonodsl.phonology.corpus import Corpus
 from phonodsl.phonology.encoding import encode
 from phonodsl.phonology.specification import HARD, Constraint, Example, Specification

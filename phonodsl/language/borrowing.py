@@ -5,7 +5,8 @@ from itertools import count
 
 from phonodsl.errors import PhonodslError
 from phonodsl.language.diagnostics import GrammarError
-from phonodsl.language.editing import extended, self_contained
+from phonodsl.language.editing import extended
+from phonodsl.language.portability import self_contained
 from phonodsl.language.reader import read
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.specification import Constraint, Specification

@@ -10,10 +10,10 @@ from phonodsl.language.diagnostics import (
     Report,
     each,
     fault,
-    near_miss,
     past_limit,
 )
-from phonodsl.language.feature_tables import SIGNS, inline_rows, new_symbol, table_file, unreserved
+from phonodsl.language.feature_rows import FeatureRows
+from phonodsl.language.feature_tables import SIGNS, new_symbol, unreserved
 from phonodsl.language.features import Features, feature_key, plain_sign, split_value
 from phonodsl.language.spelling import quote, spell_symbol
 from phonodsl.language.syntax import Node
@@ -23,7 +23,6 @@ from phonodsl.phonology.lookalikes import lookalike
 from phonodsl.phonology.transcription import Transcription
 
 MAX_SEGMENTS = 1_000
-MAX_FEATURES = 200
 MAX_ALIASES = 2_000
 
 
@@ -40,16 +39,12 @@ class InventoryBuilder:
 
     def __init__(self, declarations: Sequence[Node], report: Report, complete: bool) -> None:
         self.places: dict[str, Node] = {}
-        self.feature_places: dict[str, Node] = {}
+        self._tables = FeatureRows()
+        self.feature_places = self._tables.feature_places
         self.features = Features((), {}, complete)
         self._declarations = declarations
         self._report = report
-        self._names: dict[str, str] = {}
-        self._rows: dict[str, dict[str, str]] = {}
-        self._row_places: dict[str, Node] = {}
         self._aliases: dict[str, str] = {}
-        self._uses_chart = False
-        self._secondary: dict[str, str] = {}
         self._derived: set[str] = set()
         self._unfilled: set[str] = set()
 
@@ -59,10 +54,15 @@ class InventoryBuilder:
         if len(aliases) > MAX_ALIASES:
             message = f"a grammar can have at most {MAX_ALIASES:,} aliases"
             raise past_limit(aliases[MAX_ALIASES], message, "respell the data instead")
-        self._each(table=self._table, table_file=self._table_file, chart=self._chart)
-        self._each(feature=self._name_feature)
-        self._each(chart=self._name_secondary_features)
-        self.features = Features(self._names.values(), {}, self.features.complete)
+        tables = self._tables
+        self._each(
+            table=tables.read_table, table_file=tables.read_table_file, chart=tables.read_chart
+        )
+        self._each(feature=tables.name_feature)
+        symbols = [symbol for listed in self._of("inventory") for symbol in listed.children]
+        symbols += [derived.children[1] for derived in self._of("segment")]
+        self._each(chart=lambda line: tables.name_secondary_features(line, symbols))
+        self.features = Features(self._tables.names.values(), {}, self.features.complete)
         self._each(feature_alias=lambda line: self.features.add_alias(*line.children))
         self._aliases = {
             line.children[0].value: line.children[1].value for line in self._of("alias")
@@ -70,7 +70,7 @@ class InventoryBuilder:
         self._derived = {line.children[0].value for line in self._of("segment")}
         if not self._of("inventory"):
             self._each(chart=self._chart_alone)
-            self.places = dict(self._row_places)
+            self.places = dict(self._tables.row_places)
             self._check_size()
         self._each(inventory=lambda line: each(self._keep, line.children))
         self._each(segment=self._name_segment)
@@ -81,7 +81,7 @@ class InventoryBuilder:
         transcription = read_transcription(self._of("transcription"), self._report, version)
         transcription = self._without_skipped(transcription)
         names = self.features.names
-        rows = (self._rows.get(segment, {}) for segment in self.places)
+        rows = (self._tables.rows.get(segment, {}) for segment in self.places)
         values = tuple("".join(row.get(name, "0") for name in names) for row in rows)
         segments, values = tuple(self.places), values if names else ()
         return Inventory(segments, names, values, self._aliases, transcription=transcription)
@@ -110,103 +110,40 @@ class InventoryBuilder:
                 if line.kind in ("table", "table_file", "chart", "inventory"):
                     self.features.complete = False
 
-    def _table(self, table: Node) -> None:
-        rows = inline_rows(table)
-        names = [self._feature_name(name.value, name) for name in table.children[0].children]
-        for symbol, values in rows:
-            self._add_row(symbol.value, zip(names, values, strict=True), symbol)
-
-    def _table_file(self, line: Node) -> None:
-        name = line.children[0]
-        table = table_file(name)
-        names = [self._feature_name(feature, name) for feature in table.features]
-        for segment, values in zip(table.segments, table.values, strict=True):
-            self._add_row(segment, zip(names, values, strict=True), name)
-
-    def _chart(self, line: Node) -> None:
-        name = line.children[0]
-        if name.text != "hayes2009":
-            hint = near_miss(name.text, ["hayes2009"]) or f"a file needs quotes: {quote(name.text)}"
-            raise fault(name, f"there is no chart `{name.text}`", hint)
-        self._uses_chart = True
-        for feature in chart.FEATURES:
-            self._feature_name(feature, name)
-
-    def _name_secondary_features(self, line: Node) -> None:
-        symbols = [symbol for listed in self._of("inventory") for symbol in listed.children]
-        symbols += [derived.children[1] for derived in self._of("segment")]
-        for feature in chart.secondary_features((s.value, s.source.version) for s in symbols):
-            if feature not in self._names:  # The grammar's own feature of that name comes first.
-                self._secondary[self._feature_name(feature, line.children[0])] = "-"
-
     def _chart_alone(self, line: Node) -> None:
-        if self.features.complete and not self._row_places:
+        if self.features.complete and not self._tables.row_places:
             hint = "list the language's segments, as in `inventory p t k a i u`"
             raise fault(line, "`features from hayes2009` needs an `inventory` line", hint)
 
-    def _feature_name(self, name: str, place: Node) -> str:
-        if not name.strip():
-            raise fault(place, "a feature needs a name")
-        if len(self._names) == MAX_FEATURES and feature_key(name) not in self._names:
-            message = f"a grammar can have at most {MAX_FEATURES} features"
-            raise past_limit(place, message, "leave out those that tell no segments apart")
-        declared = self._names.setdefault(feature_key(name), name)
-        self.feature_places.setdefault(declared, place)
-        return declared
-
-    def _add_row(self, segment: str, values: Iterable[tuple[str, str]], place: Node) -> None:
-        self._row_places.setdefault(segment, place)
-        row = self._rows.setdefault(segment, {})
-        for feature, value in values:
-            if row.setdefault(feature, value) != value:
-                raise fault(
-                    place, f"an earlier table gives `{segment}` another value for `{feature}`"
-                )
-
-    def _name_feature(self, line: Node) -> None:
-        name = line.children[0]
-        if feature_key(name.value) in self._names:
-            hint = "give all its values on one line, as in `feature voice: + b d, - p t`"
-            raise fault(name, f"the feature `{name.value}` is already declared", hint)
-        self._feature_name(name.value, name)
-
-    def _in_tables(self, segment: str, version: int) -> bool:
-        """Whether a table or the chart has the segment. The chart fills what tables leave out."""
-        if self._uses_chart and (values := chart.values_of(segment, version)):
-            named = {
-                self._names[feature]: value
-                for feature, value in values.items()
-                if feature in chart.FEATURES or feature in self._secondary
-            }
-            self._rows[segment] = self._secondary | named | self._rows.get(segment, {})
-        return segment in self._rows
-
     def _keep(self, symbol: Node) -> None:
         segment = new_symbol(symbol)
-        if segment not in self._row_places:
+        if segment not in self._tables.row_places:
             segment = self._aliases.get(segment, segment)
         if segment in self.places and self.places[segment].source is symbol.source:
             raise fault(symbol, f"the segment `{segment}` is listed twice")
-        tabled = self._uses_chart or self._row_places
+        tabled = self._tables.uses_chart or self._tables.row_places
         if (
             tabled
             and segment not in self._derived
-            and not self._in_tables(segment, symbol.source.version)
+            and not self._tables.look_up(segment, symbol.source.version)
         ):
             if not self.features.complete:
                 raise GrammarError
-            known = [*self._row_places, *(chart.symbols_near(segment) if self._uses_chart else ())]
+            known = [
+                *self._tables.row_places,
+                *(chart.symbols_near(segment) if self._tables.uses_chart else ()),
+            ]
             hint = lookalike_hint(segment, known) or (
                 f"declare it from a similar segment: `segment {symbol.text} = … [+feature]`"
             )
-            table = "the hayes2009 chart" if self._uses_chart else "the feature table"
+            table = "the hayes2009 chart" if self._tables.uses_chart else "the feature table"
             raise fault(symbol, f"`{segment}` is not in {table}", hint)
         self.places[segment] = symbol
         self._check_size()
 
     def _name_segment(self, line: Node) -> None:
         symbol = line.children[0]
-        if new_symbol(symbol) in self._row_places or symbol.value in self._unfilled:
+        if new_symbol(symbol) in self._tables.row_places or symbol.value in self._unfilled:
             raise fault(symbol, f"the segment `{symbol.value}` is already declared")
         self._unfilled.add(symbol.value)
         self.places.setdefault(symbol.value, symbol)
@@ -228,7 +165,9 @@ class InventoryBuilder:
             self._aliases[new] = old
 
     def _is_bare_row(self, segment: str) -> bool:
-        return segment in self.places and self.places[segment] is self._row_places.get(segment)
+        return segment in self.places and self.places[segment] is self._tables.row_places.get(
+            segment
+        )
 
     def _alias(self, line: Node) -> None:
         new, old = line.children
@@ -253,7 +192,7 @@ class InventoryBuilder:
         name, *listings = line.children
         values: dict[str, str] = {}
         rest = None
-        known = self.places.keys() | self._row_places.keys()
+        known = self.places.keys() | self._tables.row_places.keys()
         for listing in listings:
             first, *symbols = listing.children
             sign = plain_sign(first.text)
@@ -272,8 +211,8 @@ class InventoryBuilder:
         # A segment that a later line derives from another takes that one's value, unless listed.
         unlisted = dict.fromkeys(known - self._unfilled, rest or "0")
         for segment, sign in (unlisted | values).items():
-            row = self._rows.setdefault(segment, {})
-            feature = self._names.get(feature_key(name.value), name.value)
+            row = self._tables.rows.setdefault(segment, {})
+            feature = self._tables.names.get(feature_key(name.value), name.value)
             if row.setdefault(feature, sign) != sign and segment in values:
                 raise fault(
                     name, f"an earlier line gives `{segment}` another value for `{feature}`"
@@ -282,8 +221,8 @@ class InventoryBuilder:
     def _fill_segment(self, line: Node) -> None:
         symbol, base, matrix = line.children
         if base.value not in self._derived:
-            self._in_tables(base.value, base.source.version)
-        original = self._segment(base, self.places.keys() | self._rows.keys())
+            self._tables.look_up(base.value, base.source.version)
+        original = self._segment(base, self.places.keys() | self._tables.rows.keys())
         self._unfilled.discard(symbol.value)
         if original in self._unfilled or original == symbol.value:
             raise fault(base, f"`{original}` must be declared before a segment is made from it")
@@ -291,8 +230,8 @@ class InventoryBuilder:
         for feature, sign in each(self._change, matrix.children):
             if changes.setdefault(feature, sign) != sign:
                 raise fault(matrix, f"`{feature}` is given two values")
-        own = self._rows.get(symbol.value, {})
-        self._rows[symbol.value] = self._rows.get(original, {}) | own | changes
+        own = self._tables.rows.get(symbol.value, {})
+        self._tables.rows[symbol.value] = self._tables.rows.get(original, {}) | own | changes
 
     def _change(self, value: Node) -> tuple[str, str]:
         sign, variable, name = split_value(value) if value.kind == "VALUE" else ("", "", "")

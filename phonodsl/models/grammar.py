@@ -44,8 +44,8 @@ lazy from phonodsl.analysis.tableau import Tableau, count_columns
 lazy from phonodsl.engine.fitting import free_terms
 lazy from phonodsl.engine.sampler import ANY_PENALTY, Sampler
 lazy from phonodsl.exchange.exporting import export
-lazy from phonodsl.language.editing import text_for
 lazy from phonodsl.language.parts import detail_of
+lazy from phonodsl.language.portability import text_for
 lazy from phonodsl.models.fitting import fitted, fitting
 lazy from phonodsl.models.normalising import Normalised
 lazy from phonodsl.models.weight_statistics import settings_for, statistics_as_fitted, statistics_of

@@ -13,7 +13,7 @@ from phonodsl.phonology.specification import Constraint, Example, Specification
 from phonodsl.phonology.table import Table
 from phonodsl.render.blocks import Block, Cell, Notation, Page, rounded
 from phonodsl.render.weights import NOTE, weights_block
-lazy from phonodsl.language.editing import declarations_of
+lazy from phonodsl.language.portability import declarations_of
 
 _CREDITS = {"author": "", "cite": "Source: ", "license": "Licence: ", "note": ""}
 _MOST_DECIMALS = 4

@@ -13,9 +13,8 @@ import tomli_w
 from phonodsl.errors import PhonodslError
 from phonodsl.evaluation.results import FIGURES
 from phonodsl.evaluation.study import Study
-from phonodsl.exchange.exporting import check_nothing_is_outside
 from phonodsl.files import make_folder, read_bytes, write_file
-from phonodsl.language.editing import self_contained
+from phonodsl.language.portability import check_nothing_is_outside, self_contained
 from phonodsl.models.backends.backend import Backend
 from phonodsl.models.grammar import Grammar
 from phonodsl.phonology.corpus import Corpus, Ratings

@@ -171,6 +171,20 @@ def test_files_outside_the_grammars_folder_need_consent(run, to, line):
     assert "voice" in run("export", "sent/s.phon", "--to", to, "--allow-outside").stdout
 
 
+def test_no_other_command_copies_from_outside_unasked(run):
+    Path("sent").mkdir()
+    Path("sent/s.phon").write_text('features from "../table.txt"\n*[+voice] weight 1')
+    Path("sent/c.tsv").write_text("constraint\tweight\n*[+voice]\t1\n")
+    Path("sent/r.csv").write_text("form,rating\np a,3\nb a,1\nt,4\n")
+    Path("sent/e.toml").write_text('models = "s.phon"\nratings = "r.csv"')
+    for words in ("import sent/c.tsv --features sent/s.phon", "run sent/e.toml -j 1"):
+        assert "--allow-outside" in run(*words.split(), status=1).stderr
+        run(*words.split(), "--allow-outside")
+    # An experiment's own folder is as good as the grammar's.
+    Path("e.toml").write_text('models = "sent/s.phon"\nratings = "sent/r.csv"')
+    run("run", "e.toml", "-j", "1")
+
+
 def test_a_link_does_not_bring_a_file_inside_but_a_shipped_grammar_is_no_secret(run):
     Path("sent").mkdir()
     Path("sent/table.txt").symlink_to(Path("table.txt").resolve())

@@ -2,8 +2,9 @@
 
 import pytest
 
-from phonodsl.language.editing import declarations_only, extended, self_contained, with_fit
+from phonodsl.language.editing import declarations_only, extended, with_fit
 from phonodsl.language.formatter import format_text
+from phonodsl.language.portability import self_contained
 from phonodsl.language.reader import parse
 
 TEXT = """\

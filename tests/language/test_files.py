@@ -5,7 +5,7 @@ import os
 import pytest
 
 from phonodsl.language.diagnostics import GrammarError
-from phonodsl.language.editing import self_contained, text_for
+from phonodsl.language.portability import self_contained, text_for
 from phonodsl.language.reader import parse
 
 TABLE = "\tvoice\tword_boundary\np\t-\t-\nb\t+\t-\nm\t+\t-\n#\t0\t+\n"
@@ -79,6 +79,14 @@ def test_a_privative_table_is_written_in_where_its_path_would_be_refused(home):
     (home / "privative.tsv").write_text("\tvoice\tnasal\np\t0\t0\nb\t+\t0\nm\t+\t+\n")
     grammar = load(home, 'features from "privative.tsv"')
     assert parse(text_for(grammar, home.parent / "out/x.phon")) == grammar
+
+
+def test_saving_never_writes_in_a_file_from_outside(home):
+    (home / "privative.tsv").write_text("\tvoice\tnasal\np\t0\t0\nb\t+\t0\nm\t+\t+\n")
+    (home.parent / "private.phon").write_text("class HUNTER2 = {p}\n")
+    grammar = load(home, 'features from "privative.tsv"\ninclude "../private.phon"')
+    with pytest.warns(match="may not open"):
+        assert "HUNTER2" not in text_for(grammar, home.parent / "out/x.phon")
 
 
 @pytest.mark.parametrize("statement", ["include", "features from"])

@@ -9,15 +9,10 @@ from hypothesis import strategies as st
 
 from phonodsl.files import plain_text
 from phonodsl.language.diagnostics import render
-from phonodsl.language.editing import (
-    declarations_only,
-    extended,
-    from_inventory,
-    self_contained,
-    with_fit,
-)
+from phonodsl.language.editing import declarations_only, extended, from_inventory, with_fit
 from phonodsl.language.features import feature_key
 from phonodsl.language.formatter import format_text
+from phonodsl.language.portability import self_contained
 from phonodsl.language.reader import parse, parse_constraint, parse_set, read
 from phonodsl.language.spelling import spell_feature, spell_name, spell_segment
 from phonodsl.language.syntax import KEYWORDS
