@@ -107,6 +107,13 @@ def test_links(page):
             assert anchor in slugs, f"{path}#{anchor}"
 
 
+@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md"])
+def test_the_first_examples_fit_80_columns(name):
+    blocks = BLOCK.findall((ROOT / name).read_text(encoding="utf-8"))
+    lines = [line for kind, _, text in blocks if kind == "console" for line in text.splitlines()]
+    assert max(map(len, lines)) <= 80
+
+
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     paths = map(name_of, PAGES[1:])

@@ -10,7 +10,13 @@ from phonodsl.cli.endings import TABLE_FORMATS, OutputFile, check_ending, format
 from phonodsl.cli.protection import grammar_to_rewrite
 from phonodsl.engine.settings import FitSettings
 from phonodsl.evaluation.rating_settings import RatingSettings
-lazy from phonodsl.cli.output import READABLE, chosen_format, print_page, print_table
+lazy from phonodsl.cli.output import (
+    READABLE,
+    chosen_format,
+    print_page,
+    print_table,
+    terminal_width,
+)
 lazy from phonodsl.models.fitting import fitting
 lazy from phonodsl.models.loading import load_grammar
 lazy from phonodsl.models.weight_statistics import statistics_of
@@ -90,7 +96,11 @@ def command(
         if show:
             _print_weights(fit.table(), fit.page(), table_format, None if saves else output)
         else:  # With no file to go to, the grammar has standard output.
-            click.echo(render_page(fit.page(), "table"), nl=False, err=output in (None, "-"))
+            click.echo(
+                render_page(fit.page(), "table", terminal_width()),
+                nl=False,
+                err=output in (None, "-"),
+            )
         return
     assert corpus is not None
     words = phonodsl.read_corpus(corpus, column=column, sheet=sheet)

@@ -11,7 +11,7 @@ from phonodsl.induction.settings import LearnSettings
 from phonodsl.reporter import quietly
 lazy from phonodsl.analysis.summary import summary_page
 lazy from phonodsl.api.generalisations import as_in_training
-lazy from phonodsl.cli.output import print_page
+lazy from phonodsl.cli.output import print_page, terminal_width
 lazy from phonodsl.language.parts import constraint_sections
 lazy from phonodsl.models.grammar import Grammar
 lazy from phonodsl.models.learning import Interrupted, learn_to_the_end
@@ -75,6 +75,6 @@ def _summarise(
             words = as_in_training(learned.spec, corpus, settings["frequency"], unknown)
     page = summary_page(learned.spec, words, detail)
     if beside_grammar:
-        click.echo(page_text(page), err=True)
+        click.echo(page_text(page, terminal_width()), err=True)
     else:
         print_page(page, "table")

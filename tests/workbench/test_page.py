@@ -39,7 +39,8 @@ def row_of(page, word):
     return page.locator(".tableau tr", has=page.get_by_label(f"Remove {word}", exact=True))
 
 
-def test_the_manuals_walk_from_an_example_to_a_report(page, workbench):
+def test_the_tutorial(page, workbench):
+    """The steps of docs/tutorial.md. Change the two together."""
     press(page, "English onsets")
     page.get_by_label("Try a word").fill("SH N")
     page.keyboard.press("Enter")
@@ -49,10 +50,16 @@ def test_the_manuals_walk_from_an_example_to_a_report(page, workbench):
     expect(row_of(page, "TH W").locator(".verdict")).to_have_text("yes")
     press(page, "ShOnlyBeforeR")
     expect(page.get_by_label("The words that violate it")).to_contain_text("SHN")
+    press(page, "SonorityRise")
+    expect(page.get_by_label("Exceptions to SonorityRise").locator("dd").first).to_have_text("0")
 
     append(page, "constraint NoThW: *TH W\n")
     press(page, "Test words", "tab")
     expect(row_of(page, "TH W").locator("mark")).to_have_text(["TH", "W"])
+    press(page, "Sounds", "tab")
+    for segment in ("P", "T", "K", "CH"):
+        page.get_by_role("button", name=segment, exact=True).click()
+    expect(page.get_by_role("button", name="Insert [-continuant, -voice]")).to_be_visible()
 
     go(page, "Learn")
     press(page, "Fit to cmu-onsets")
@@ -74,8 +81,8 @@ def test_the_manuals_walk_from_an_example_to_a_report(page, workbench):
     press(page, "Run the comparison")
     expect(page.locator(".scatter")).to_have_count(3)
     expect(page.locator(".table").first).to_contain_text("Pearson r")
-    page.locator("circle[data-form='S R']").first.click(force=True)
-    expect(page.get_by_label("The chosen word").locator(".tableau")).to_contain_text("NoSR")
+    page.locator("circle[data-form='M R']").first.click(force=True)
+    expect(page.get_by_label("The chosen word").locator(".tableau")).to_contain_text("SonorityRise")
     press(page, "Diff two grammars", "tab")
     page.get_by_label("Against").select_option("english-onsets-learned.phon")
     press(page, "Show the differences")
