@@ -7,6 +7,7 @@ import click
 import phonodsl
 from phonodsl.cli import options
 from phonodsl.cli.endings import check_ending
+lazy from phonodsl.cli.output import print_message
 lazy from phonodsl.exchange.exporting import PARTS, symbols_path
 lazy from phonodsl.models.loading import load_grammar
 
@@ -72,4 +73,4 @@ def command(
         note = f"Wrote {output} and {symbols_path(output)}"
     else:
         note = f"Wrote the {first}, {' and '.join(others)} in {output}"
-    click.echo(note, err=True)
+    print_message(note)

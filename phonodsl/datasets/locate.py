@@ -68,6 +68,16 @@ def names_a_file(text: str) -> bool:
     return bool(re.fullmatch(r"[a-z]{3,}(?:-[a-z-]{3,}|\d{2,})", text) and _near_misses(text))
 
 
+def names_shipped_data(source: Source) -> bool:
+    """Whether this is the name of a shipped data set, and of no file of the user's.
+
+    >>> names_shipped_data("cmu"), names_shipped_data("cmu.txt")
+    (True, False)
+    """
+    name = os.fspath(source)
+    return name in SHIPPED and not _is_file(name)
+
+
 def _is_file(name: str) -> bool:
     """Pipes count. Unlike pathlib, os.path doesn't raise for a name that no file could have."""
     return os.path.exists(name) and not os.path.isdir(name)  # noqa: PTH110, PTH112

@@ -80,7 +80,7 @@ def _headless(columns: list[Any], spreadsheet: bool) -> str:
 
 
 def grammar_json(spec: Specification) -> str:
-    """Everything resolved, so that a reader needs no parser. docs/sharing.md has the layout."""
+    """Everything resolved, so that a reader needs no parser. docs/exports.md has the layout."""
     inventory = spec.inventory
     ordered = inventory.ordered
     rows = inventory.values or [""] * len(inventory.segments)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from phonodsl.datasets.locate import locate, names_a_file
+from phonodsl.datasets.locate import locate, names_a_file, names_shipped_data
 from phonodsl.errors import PhonodslError
 from phonodsl.files import Source, decode, is_model, name_of, read_bytes
 from phonodsl.phonology.corpus import Corpus, Ratings, tidy_forms
@@ -202,6 +202,8 @@ def _without_total(table: WordTable) -> WordTable:
 
 def _file_corpus(source: Source, column: str | None, sheet: str | None, *, counts: bool) -> Corpus:
     table, checksum = read_word_table(source, column, sheet)
+    if names_shipped_data(source):  # The user has no choice of ours to check.
+        table = replace(table, chosen=False)
     return _corpus(with_bare_words(without_wordless(table)), checksum, counts=counts)
 
 
