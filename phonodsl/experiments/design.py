@@ -155,6 +155,12 @@ def _runs(part: str, section: TomlTable, inputs: Inputs) -> Iterator[Run]:
                 yield Run(part, name, varied, task, fingerprint([*data, *chosen, task.versions]))
 
 
+def _names_a_model(key: str, value: object) -> bool:
+    """`baseline = "gross"` does, though `baseline = "uniform"` would be the setting."""
+    setting = CompareSettings.declared().get(key)
+    return setting is not None and bool(setting.choices) and value not in setting.choices
+
+
 def _models(section: TomlTable, inputs: Inputs) -> Iterator[tuple[str, tuple[Trainer, TomlTable]]]:
     """Each model with all its settings, and the part's keys as it overrides them."""
     listed = section.values.get("models")
@@ -163,7 +169,7 @@ def _models(section: TomlTable, inputs: Inputs) -> Iterator[tuple[str, tuple[Tra
     if not listed:
         raise section.fault('there are no models. List some, as in models = ["gross", "ngram"].')
     for name in listed:
-        if name in _OF_PARTS:
+        if name in _OF_PARTS and not _names_a_model(name, listed[name]):
             raise section.fault(f"{name} belongs above [models], since all below it are models.")
         given = TomlTable(listed, section.place).one(name, str, dict)
         given = {"model": given} if isinstance(given, str) else given

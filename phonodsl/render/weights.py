@@ -32,4 +32,5 @@ def weights_block(table: Table, title: str = "") -> Block:
 def _cell(name: str, value: float | None) -> str:
     if name == "p":
         return "<0.001" if value is not None and value < 0.001 else rounded(value, 3)
-    return rounded(value, 1 if name == "lr" else 2)
+    decimals = 1 if name == "lr" else 2
+    return rounded(value and round(value, decimals), decimals)  # Not 5.2e-04 for a test of nothing.

@@ -10,6 +10,7 @@ from phonodsl.tables.numbers import is_number
 INPUT, CANDIDATE, FREQUENCY, FIRST_CONSTRAINT = range(4)
 
 _END = "[end of tableaux]"  # OT-Help's settings follow it.
+_LAST_ROW = re.compile(r"(?:grand )?totals?:?|sum:?|```", re.IGNORECASE)
 _RESULT = re.compile(
     r"(?:e|exp|ln|log)?(?:h|harmony|score|penalty|p|prob|probability)|z|maxent(?:value)?"
     r"|(?:pred(?:icted)?|obs(?:erved)?|expected)(?:p|prob|probability|proportion|share)?"
@@ -48,6 +49,8 @@ def candidate_rows(body: Grid, headers: list[list[str]]) -> Grid:
     inputs = body.columns[INPUT]
     if _END in inputs:
         body = body.take(slice(inputs.index(_END)))
+    elif len(body) and not body.columns[CANDIDATE][-1] and _LAST_ROW.fullmatch(inputs[-1]):
+        body = body.take(slice(-1))
     inputs, candidates = list(body.columns[INPUT]), body.columns[CANDIDATE]
     headings = {header[CANDIDATE] for header in headers} | {""}
     suspects = [row for row, cell in enumerate(candidates) if cell in headings]

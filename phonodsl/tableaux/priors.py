@@ -1,7 +1,7 @@
 """A mean and a variance for each constraint's weight, from a file in maxent.ot's formats."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from phonodsl.tables.numbers import is_number, read_numbers
 from phonodsl.tables.writing import unguard_formula
 lazy from phonodsl.tableaux.data import Tableaux
 
+_NAMES = ("constraint", "constraints", "name")
 _MEANS = ("mu", "μ", "mean")
 _DEVIATIONS = ("sigma", "σ", "sd")
 _VARIANCES = ("sigma2", "sigma^2", "sigma²", "sigmasquared", "σ2", "σ^2", "σ²", "variance", "var")
@@ -56,22 +57,7 @@ class Priors:
 
 def _read(source: Source) -> dict[str, tuple[float, float]]:
     """The third column is σ, as maxent.ot has it, unless its heading says σ²."""
-    grid = parse_grid(read_bytes(source), name_of(source))
-    if len(grid.columns) != 3:
-        raise PhonodslError(
-            f"{grid.source} has {len(grid.columns)} columns. Priors have three: Constraint, Mu, "
-            "Sigma."
-        )
-    headings = [cell.casefold().replace(" ", "").replace("_", "") for cell in grid.row(0)[1:]]
-    if any(map(is_number, headings)):
-        note(
-            f"{grid.source}: the third column is read as σ, as maxent.ot reads it. If it is σ², "
-            "as in the MaxEnt Grammar Tool, add the header Constraint, Mu, Sigma2."
-        )
-    elif headings[0] in _MEANS and headings[1] in _DEVIATIONS + _VARIANCES:
-        grid = grid.below(0)
-    else:
-        raise grid.fault(0, "expected the headings Constraint, Mu and either Sigma or Sigma2.")
+    grid, are_variances = _three_columns(parse_grid(read_bytes(source), name_of(source)))
     means, spreads = _numbers(grid, 1, "mean"), _numbers(grid, 2, "sigma")
     named: dict[str, tuple[float, float]] = {}
     for row, name in enumerate(map(unguard_formula, grid.columns[0])):
@@ -80,9 +66,37 @@ def _read(source: Source) -> dict[str, tuple[float, float]]:
         if spreads[row] <= 0:
             raise grid.fault(row, f"the sigma of {shown(name)} must be above 0.")
         spread = min(spreads[row], _WIDEST)
-        variance = spread if headings[1] in _VARIANCES else spread**2
+        variance = spread if are_variances else spread**2
         named[name] = means[row], max(variance, TableauSettings.declared()["sigma2"].low)
     return named
+
+
+def _three_columns(grid: Grid) -> tuple[Grid, bool]:
+    """The constraints, means and spreads without their header, and whether those are variances."""
+    for row, (_, cells) in enumerate(grid.rows()):
+        keys = [cell.casefold().replace(" ", "").replace("_", "") for cell in cells]
+        mean, spread, name = (
+            next((at for at, key in enumerate(keys) if key in names), None)
+            for names in (_MEANS, _DEVIATIONS + _VARIANCES, _NAMES)
+        )
+        if mean is not None and spread is not None:
+            body = grid.below(row)
+            if not len(body):
+                raise PhonodslError(f"{grid.source} has a header but no priors.")
+            columns = [body.columns[at] for at in (name or 0, mean, spread)]
+            return replace(body, columns=columns), keys[spread] in _VARIANCES
+    if len(grid.columns) != 3:
+        raise PhonodslError(
+            f"{grid.source} has {len(grid.columns)} columns. Priors have three: Constraint, Mu, "
+            "Sigma."
+        )
+    if not any(map(is_number, grid.row(0)[1:])):
+        raise grid.fault(0, "expected the headings Constraint, Mu and either Sigma or Sigma2.")
+    note(
+        f"{grid.source}: the third column is read as σ, as maxent.ot reads it. If it is σ², "
+        "as in the MaxEnt Grammar Tool, add the header Constraint, Mu, Sigma2."
+    )
+    return grid, False
 
 
 def _numbers(grid: Grid, column: int, what: str) -> list[float]:

@@ -15,7 +15,7 @@ from phonodsl.reporter import note, option, warn
 from phonodsl.tableaux.data import Miscount, Tableaux
 from phonodsl.tableaux.margins import CANDIDATE, FIRST_CONSTRAINT, FREQUENCY, INPUT
 from phonodsl.tableaux.sheet import Sheet
-from phonodsl.tables.grid import parse_grid
+from phonodsl.tables.grid import parse_grid, shown
 lazy from phonodsl.models.grammar import Grammar
 lazy from phonodsl.models.loading import load_grammar
 lazy from phonodsl.phonology.encoding import encode
@@ -64,11 +64,7 @@ def read_tableaux(
         np.ascontiguousarray(violations.T),
         {short: full for short, full in zip(cells.short_names, cells.names, strict=True) if full},
     )
-    if np.allclose(np.add.reduceat(counts, starts), 1, atol=0.011) and (counts % 1).any():
-        note(
-            f"{name}: the frequencies are proportions, so each tableau counts as one observation. "
-            "For true errors, tests and AIC, give the counts."
-        )
+    _point_out_slips(tableaux, cells)
     if grammar is not None:
         tableaux = _with_grammar(tableaux, load_grammar(grammar), cells)
     if not tableaux.constraints:
@@ -82,6 +78,23 @@ def read_tableaux(
             f"{MAX_TABLEAU_CONSTRAINTS:,}."
         )
     return tableaux
+
+
+def _point_out_slips(tableaux: Tableaux, cells: Sheet) -> None:
+    counts, starts = tableaux.counts, tableaux.starts
+    if np.allclose(np.add.reduceat(counts, starts), 1, atol=0.011) and (counts % 1).any():
+        note(
+            f"{tableaux.source}: the frequencies are proportions, so each tableau counts as one "
+            "observation. For true errors, tests and AIC, give the counts."
+        )
+    if len(lone := starts[np.diff(starts, append=len(counts)) == 1]):
+        row = int(lone[0])
+        others = f" So have {len(lone) - 1:,} more." if len(lone) > 1 else ""
+        warn(
+            f"{tableaux.source}: the input {shown(tableaux.row_inputs[row])} in cell "
+            f"{cells.cell(row, INPUT)} has only one candidate, and so no effect on the weights."
+            f"{others} Is an input mistyped, or are the rows out of order?"
+        )
 
 
 def _with_grammar(tableaux: Tableaux, grammar: Grammar, cells: Sheet) -> Tableaux:

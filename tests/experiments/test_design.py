@@ -28,6 +28,7 @@ NGRAM = 'models = "ngram"\n'
         ('models.learn.metod = "oe"', "learn has no setting 'metod'"),
         ("[models.ngram]\norder = 2\nfolds = 2", "folds is not for one model"),
         ('[models]\na = "ngram"\nseeds = 2', "seeds belongs above [models]"),
+        ('[models]\na = "ngram"\nbaseline = "uniform"', "baseline belongs above [models]"),
         (NGRAM + "seed = 3", "Did you mean seeds?"),
         (NGRAM + "seeds = 0", "how many to run"),
         (NGRAM + "seeds = [-1]", "seed must be a whole number from 0"),
@@ -86,3 +87,8 @@ def test_a_file_from_notepad(project):
     path = project(NGRAM)
     path.write_bytes(path.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
     assert len(read_experiment(path).runs) == 1
+
+
+def test_a_model_may_be_called_baseline():
+    design = {"corpora": "cmu-onsets", "ratings": "scholes1966", "models": {"baseline": "gross"}}
+    assert [run.model for run in read_experiment(design).runs] == ["baseline"]

@@ -76,7 +76,7 @@ def test_white_2017(reference, header, spread):
         ("Cod,0,1", "did you mean `Coda`"),
         ("Coda,0,0", "above 0"),
         ("Coda,,1", "mean is missing"),
-        ("Constraint,Sigma,Mu\nCoda,1,0", "expected the headings"),
+        ("Constraint,Spread,Mu\nCoda,1,0", "expected the headings"),
     ],
 )
 def test_faulty_priors(run, priors, message):

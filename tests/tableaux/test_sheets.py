@@ -39,6 +39,7 @@ EXPECTED = (["x", "y"], ["A", "B"], [0, 2], [3, 1, 2, 0], [[1, 0], [0, 2], [0, 1
         OTSOFT,
         OTSOFT.replace("\t\t\ta\tb\n", ""),
         OTSOFT.replace("\t\n", "\n"),
+        EVERY_ROW + "Total,,6,2,3\n",
         OTSOFT + "[end of tableaux]\n\n[minimal weight]\n1\n",
         EVERY_ROW.replace("y,y1", "\nInput,Output,Frequency,A,B\ny,y1"),
         ",,,A,B\nx,,,,\n,x1,3,1,\n,x2,1,,2\ny,,,,\n,y1,2,,1\n,y2,,1,\n",
@@ -146,3 +147,13 @@ def test_a_pointing_hand_is_no_part_of_the_candidate():
     grammar = phonodsl.parse("inventory p a\nconstraint NoCoda: *p #")
     sheet = "Input,Output,Frequency\npap,a. ☞ [pap],1\n,b. [pa],3\n,☞ap,1\n"
     assert read(sheet, grammar=grammar).violations.tolist() == [[1], [0], [1]]
+
+
+def test_a_mistyped_input_does_not_split_a_tableau_unseen():
+    with pytest.warns(match="'X' in cell A2 has only one candidate"):
+        read(EVERY_ROW.replace("x,x1", "X,x1"))
+
+
+def test_priors_are_found_by_their_headings():
+    Path("p.csv").write_text("From White\nsource,Sigma,Constraint,Mu\nmine,0.001,A,2\n,0.001,B,3")
+    assert read(EVERY_ROW).fit(priors="p.csv").weights == pytest.approx({"A": 2, "B": 3}, abs=1e-3)
