@@ -12,7 +12,7 @@ import numpy as np
 lazy from scipy.sparse import coo_array
 
 from phonodsl.engine.automaton import Automaton
-from phonodsl.phonology.arrays import Floats
+from phonodsl.phonology.arrays import Floats, Ints
 
 _BATCH = 16
 
@@ -43,22 +43,24 @@ class LeaveOneOut:
             yield from self._expected(list(batch)).tolist()
 
     def _expected(self, batch: list[int]) -> Floats:
-        corrections = self._corrections(batch)
+        amounts, targets, sources = self._corrections(batch)
         # For each state: the mass under each grammar, and then the mass × violations.
         table = np.zeros((self._automaton.states + 1, 2 * len(batch)))
         table[0, : len(batch)] = 1
         every_state = np.ones(len(table))
         expected = self._automaton.opening[batch] * self._lengths.sum()
         for words in self._lengths:
-            table = self._step @ table + (corrections @ table.ravel()).reshape(table.shape)
+            added = amounts * table.take(sources)
+            table = self._step @ table
+            np.add.at(table.ravel(), targets, added)
             if words:
                 mass, violations = np.split(table[-1], 2)
                 expected += words * violations / mass
             table *= np.tile(1 / (every_state @ table)[: len(batch)].clip(1e-300), 2)
         return expected
 
-    def _corrections(self, batch: list[int]) -> coo_array:
-        """What each grammar adds to the shared step, as a matrix over the flattened table."""
+    def _corrections(self, batch: list[int]) -> tuple[Floats, Ints, Ints]:
+        """What each grammar adds to the shared step, from which cell of the table and to which."""
         width = 2 * len(batch)
         entries = []
         for column, number in enumerate(batch):
@@ -76,6 +78,5 @@ class LeaveOneOut:
                 (gain, target + len(batch), source + len(batch)),
                 (freed * counts, target + len(batch), source),
             ]
-        values, *places = map(np.concatenate, zip(*entries, strict=True))
-        size = (self._automaton.states + 1) * width
-        return coo_array((values, places), shape=(size, size))
+        amounts, targets, sources = map(np.concatenate, zip(*entries, strict=True))
+        return amounts, targets, sources

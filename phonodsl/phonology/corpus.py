@@ -1,6 +1,5 @@
 """Word lists and ratings as the user gave them, before any inventory is applied."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,6 @@ _INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u
 _SPACES = "\t\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))
 )
-_UNTIDY = re.compile(f"[{_INVISIBLE}{_SPACES}]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,12 +97,13 @@ def tidy_forms(forms: Sequence[str]) -> list[str]:
     ['b l ã', 'p']
     """
     # One pass over all the forms at once is several times faster than a pass over each.
-    text = "\n".join(forms)
+    joined = text = "\n".join(forms)
     if text.count("\n") >= len(forms):
         text = "\n".join(form.replace("\n", " ") for form in forms)
-    for character in set(_UNTIDY.findall(text)):
+    for character in _INVISIBLE + _SPACES:
         text = text.replace(character, " " if character in _SPACES else "")
     while "  " in text:
         text = text.replace("  ", " ")
     text = text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
-    return unicodedata.normalize("NFC", text).split("\n") if forms else []
+    text = unicodedata.normalize("NFC", text)
+    return list(forms) if text == joined else text.split("\n")

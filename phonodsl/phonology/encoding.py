@@ -186,7 +186,7 @@ def _encode_batch(
     written.append("")
     symbols = symbols_in("\n".join(written), inventory, spaced)
     lookup = inventory.codes | dict.fromkeys(inventory.transcription.skip, _SKIPPED) | {"\n": _END}
-    codes = np.fromiter(map(lookup.get, symbols, repeat(_UNKNOWN)), np.int32, len(symbols))
+    codes = np.fromiter(map(lookup.get, symbols, repeat(_UNKNOWN)), np.int16, len(symbols))
     if inventory.aliases and not inventory.aliases.keys().isdisjoint(symbols):
         symbols = list(map(inventory.aliases.get, symbols, symbols, strict=False))
     elif spaced and not inventory.transcription.alphabet:

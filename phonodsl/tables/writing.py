@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,11 @@ lazy import msgspec
 
 from phonodsl.errors import PhonodslError
 from phonodsl.files import Source, ending_of, write_file
-from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.table import Table
 
-_ROWS_AT_ONCE = 20_000
-_MANY = 3_000
-"""Different floats in a slice, from which a faster speller repays its loading."""
+_ROWS_AT_ONCE = 5_000
+_MANY_ROWS = 3_000
+"""From here, a faster speller of numbers repays its loading."""
 
 _DELIMITERS = {"tsv": "\t", "csv": ","}
 # What a spreadsheet would run. A lone sign and a signed number are harmless.
@@ -67,7 +67,13 @@ def render_pieces(table: Table, format: str, *, spreadsheet: bool | None = None)
 
     yield delimiter.join(map(spell, table)) + "\n"
     for columns in _slices(table):
-        yield "\n".join(map(delimiter.join, zip(*map(spell_all, columns), strict=True))) + "\n"
+        texts: list[list[str]] = []
+        for numeric, neighbours in groupby(columns, _is_numeric):
+            if numeric and len(columns[0]) >= _MANY_ROWS:
+                texts.append(_joined_numbers(list(neighbours), delimiter))
+            else:
+                texts += map(spell_all, neighbours)
+        yield "\n".join(map(delimiter.join, zip(*texts, strict=True))) + "\n"
 
 
 def write_table(path: Source, table: Table, format: str | None = None) -> None:
@@ -110,27 +116,37 @@ def _slices(table: Table) -> Iterator[list[Any]]:
         yield [column[start : start + _ROWS_AT_ONCE] for column in table.values()]
 
 
+def _is_numeric(cells: Any) -> bool:
+    return isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf"
+
+
 def _spelled(cells: Any, spell: Callable[[Any], str]) -> list[str]:
-    if not isinstance(cells, np.ndarray) or cells.dtype.kind not in "biuf":
+    if not _is_numeric(cells):
         return list(map(spell, cells))
     # Scores repeat a great deal, and finding a float's shortest digits is slow.
     values, places = np.unique(cells, return_inverse=True)
-    if cells.dtype.kind == "b" or not np.isfinite(values).all():
-        texts = list(map(spell, values.tolist()))
-    elif cells.dtype.kind == "f" and len(values) >= _MANY:
-        texts = _float_texts(values.astype(float) + 0)
-    else:
-        texts = list(map(repr, (values + 0).tolist()))  # Never -0.0.
-    return np.array(texts, dtype=object)[places].tolist()
+    numbers = (values + 0 if cells.dtype.kind == "f" else values).tolist()  # Never -0.0.
+    plain = cells.dtype.kind != "b" and np.isfinite(values).all()
+    texts = np.array(list(map(repr if plain else spell, numbers)), dtype=object)
+    return texts[places].tolist()
 
 
-def _float_texts(values: Floats) -> list[str]:
-    """msgspec finds the same digits as `repr`, many times faster, but sets some out differently."""
+def _joined_numbers(columns: list[Any], delimiter: str) -> list[str]:
+    """Each row of these numeric columns, as `cell_text` spells them but many times faster."""
+    rows = msgspec.json.encode(list(zip(*map(_for_msgspec, columns), strict=True))).decode()
+    return rows[2:-2].replace(",", delimiter).split(f"]{delimiter}[")
+
+
+def _for_msgspec(cells: Any) -> list[Any]:
+    """It finds the same digits as `repr`, but sets some sizes out differently: 1e-7 for 1e-07."""
+    if cells.dtype.kind != "f":
+        return cells.tolist()
+    values = cells.astype(float) + 0  # Never -0.0.
     numbers, sizes = values.tolist(), np.abs(values)
-    texts = msgspec.json.encode(numbers)[1:-1].decode().split(",")
-    for at in np.flatnonzero((sizes >= 1e-9) & (sizes < 1e-4) | (sizes >= 1e16)).tolist():
-        texts[at] = repr(numbers[at])
-    return texts
+    (unlike,) = (~((sizes < 1e-9) | (sizes >= 1e-4) & (sizes < 1e16))).nonzero()
+    for at, text in zip(unlike.tolist(), _spelled(values[unlike], cell_text), strict=True):
+        numbers[at] = msgspec.Raw(text)
+    return numbers
 
 
 def _json_pieces(table: Table) -> Iterator[str]:

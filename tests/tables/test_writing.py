@@ -120,6 +120,8 @@ def test_a_long_column_of_floats_is_spelled_as_python_spells_each():
     random = np.random.default_rng(0)
     values = random.normal(size=30_000) * 10.0 ** random.integers(-30, 30, 30_000)
     edges = [-0.0, 5e-324, 1.7e308, *10.0 ** np.arange(-12, 23), *2.0 ** np.arange(-40, 60)]
-    values = np.concatenate([edges, np.nextafter(edges, 0), values])
-    lines = render_table({"x": values}, "tsv").split()[1:]
-    assert lines == [repr(value + 0.0) for value in values.tolist()]
+    values = np.concatenate([edges, np.nextafter(edges, 0), [np.inf, -np.inf, np.nan], values])
+    table = {"x": values, "big": values > 1, "word": ["ʃa"] * len(values), "n": values.argsort()}
+    for format in "tsv", "csv":
+        plain = {name: list(cells) for name, cells in table.items()}
+        assert render_table(table, format).splitlines() == render_table(plain, format).splitlines()
