@@ -17,6 +17,7 @@ from phonodsl.phonology.splitting import longest_first, symbols_in
 from phonodsl.phonology.words import EMPTY_WORD, Words
 from phonodsl.reporter import command, note, option, warn
 lazy from phonodsl.phonology.markings import as_written, with_marks_apart, with_plain_marks
+lazy from phonodsl.phonology.spaced_codes import spaced_codes
 lazy from phonodsl.phonology.strays import check_spaced, warn_of_lookalikes, warn_of_punctuation
 lazy from phonodsl.phonology.unknown import (
     describe_unknown,
@@ -26,8 +27,8 @@ lazy from phonodsl.phonology.unknown import (
 MAX_WORD_SEGMENTS = 1_000
 MAX_INFERRED_SEGMENTS = 1_000
 
-_WORDS_AT_ONCE = 2_000
-_END, _UNKNOWN, _SKIPPED = -1, -2, -3
+_WORDS_AT_ONCE, _MANY_WORDS = 5_000, 1_000
+_END, _UNKNOWN, _SKIPPED, _ALIAS = -1, -2, -3, -4
 
 
 def encode(corpus: Corpus, inventory: Inventory, unknown: str = "error") -> Words:
@@ -183,13 +184,18 @@ def _encode_batch(
 ) -> tuple[list[str], Ints]:
     """The canonical forms, and their codes with `_END` after each word."""
     written = ["" if form == EMPTY_WORD else form for form in forms]
-    written.append("")
-    symbols = symbols_in("\n".join(written), inventory, spaced)
+    text = "\n".join([*written, ""])
     lookup = inventory.codes | dict.fromkeys(inventory.transcription.skip, _SKIPPED) | {"\n": _END}
+    as_typed = spaced and not inventory.transcription.alphabet
+    if as_typed and len(forms) >= _MANY_WORDS:
+        codes = spaced_codes(text, lookup | dict.fromkeys(inventory.aliases, _ALIAS), _UNKNOWN)
+        if _ALIAS not in codes:
+            return list(forms), codes
+    symbols = symbols_in(text, inventory, spaced)
     codes = np.fromiter(map(lookup.get, symbols, repeat(_UNKNOWN)), np.int16, len(symbols))
     if inventory.aliases and not inventory.aliases.keys().isdisjoint(symbols):
         symbols = list(map(inventory.aliases.get, symbols, symbols, strict=False))
-    elif spaced and not inventory.transcription.alphabet:
+    elif as_typed:
         return list(forms), codes
     return [form.strip(" ") or EMPTY_WORD for form in " ".join(symbols).split("\n")[:-1]], codes
 

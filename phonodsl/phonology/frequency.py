@@ -38,7 +38,7 @@ def recounted(words: Words, inventory: Inventory, source: str) -> tuple[Words, s
         return words, "counts"
     frequency, reason = _scheme_for(words, inventory)
     note(f"{PurePath(source).name}: {reason}")
-    return words if frequency == "counts" else words.for_training(frequency), frequency
+    return words.under(frequency), frequency
 
 
 def held_out(

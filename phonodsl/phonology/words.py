@@ -69,9 +69,11 @@ class Words:
         if not counts.any():
             raise PhonodslError("There is nothing to train on: no word has a count above 0.")
         seen = counts > 0
-        return replace(
-            self.take(chosen[seen]), counts=_recount(counts[seen], frequency or "counts")
-        )
+        return replace(self.take(chosen[seen]), counts=counts[seen]).under(frequency or "counts")
+
+    def under(self, frequency: str) -> Words:
+        """The same words, which must be distinct, counted by the frequency scheme."""
+        return replace(self, counts=_recount(self.counts, frequency))
 
 
 def _recount(counts: Floats, frequency: str) -> Floats:

@@ -14,6 +14,8 @@ from phonodsl.phonology.words import Words
 lazy from phonodsl.models.kinds.rnn_lm import RNNLMSettings
 
 _CELLS = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
+_WORTH_SHARING = 128
+"""Words in a batch."""
 
 
 class LanguageNetwork(nn.Module):
@@ -23,6 +25,7 @@ class LanguageNetwork(nn.Module):
         super().__init__()
         self.boundary = len(inventory.segments)
         self.tied = settings.inputs == "tied"
+        self._can_share = settings.cell == "lstm" and settings.layers == 1
         if settings.inputs == "features":
             vectors = torch.tensor(feature_vectors(inventory), dtype=torch.float32)
         else:
@@ -42,8 +45,20 @@ class LanguageNetwork(nn.Module):
     def forward(self, symbols: Tensor, state: Any = None) -> tuple[Tensor, Any]:
         """Log probabilities of what follows `symbols[place, word]`, and the state at the end."""
         hidden, state = self.recurrent(nn.functional.embedding(symbols, self.vectors), state)
-        scores = self.output(self.dropout(hidden))
-        return (scores @ self.vectors.T if self.tied else scores).log_softmax(dim=2), state
+        return self._next_symbols(hidden), state
+
+    def _next_symbols(self, hidden: Tensor) -> Tensor:
+        scores: Tensor = self.output(self.dropout(hidden))
+        return (scores @ self.vectors.T if self.tied else scores).log_softmax(dim=2)
+
+    def _sharing_openings(self, symbols: Tensor) -> Tensor:
+        """An LSTM's `forward`, with the first two steps taken once for each first segment."""
+        firsts, which = symbols[1].unique(return_inverse=True)
+        openings = torch.stack([torch.full_like(firsts, self.boundary), firsts])
+        early, state = self.recurrent(nn.functional.embedding(openings, self.vectors))
+        state = tuple(part.index_select(1, which) for part in state)
+        late, _ = self.recurrent(nn.functional.embedding(symbols[2:], self.vectors), state)
+        return self._next_symbols(torch.cat([early.index_select(1, which), late]))
 
     def batch_logprob(self, words: Words, batch: Ints) -> Tensor:
         """The log probability of each of these words, which have one length."""
@@ -51,7 +66,9 @@ class LanguageNetwork(nn.Module):
         padded = np.full((length + 2, len(batch)), self.boundary, dtype=np.int64)
         padded[1:-1] = words.codes[words.starts[batch] + np.arange(length)[:, None]]
         symbols = torch.from_numpy(padded).to(self.vectors.device)
-        return self(symbols[:-1])[0].gather(2, symbols[1:, :, None]).sum(dim=(0, 2))
+        shares = self.training and self._can_share and length > 1 and len(batch) >= _WORTH_SHARING
+        logs: Tensor = self._sharing_openings(symbols[:-1]) if shares else self(symbols[:-1])[0]
+        return logs.gather(2, symbols[1:, :, None]).sum(dim=(0, 2))
 
     @torch.no_grad()
     def logprob(self, words: Words) -> Floats:
