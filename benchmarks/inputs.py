@@ -3,10 +3,13 @@
 import shutil
 import sys
 import warnings
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from reference import PEER_JOBS, reference, starting_grammar
+from tableaux import write_tableaux
 
 import phonodsl
 from phonodsl.language.describing import spell_bundle
@@ -38,26 +41,37 @@ COPIES = {
 
 
 def prepare(folder: Path) -> None:
-    """Each language is NAME.phon, with its features, and NAME.txt, with its words."""
-    random = np.random.default_rng(0)
+    """Each language is NAME.phon, with its features, and NAME.txt, with its words.
 
-    def write(name: str, lines: list[str]) -> None:
-        (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+    Files that the folder already has are left as they are.
+    """
 
-    def drawn(forms: list[str], n: int) -> list[str]:
-        return [forms[row] for row in random.integers(len(forms), size=n)]
+    def copy(path: str, name: str) -> None:
+        if not (folder / name).exists():
+            shutil.copyfile(reference(path), folder / name)
+
+    def save(name: str, make: Callable[..., phonodsl.Model], *given: Any, **settings: Any) -> None:
+        if not (folder / name).exists():
+            make(*given, **settings).save(folder / name)
+
+    def write(name: str, lines: Iterable[str]) -> None:
+        if not (folder / name).exists():
+            (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+    def drawn_from(grammar: str, n: int) -> Iterator[str]:
+        yield from phonodsl.load(folder / grammar).draw(n, 0).forms
 
     for name, path in COPIES.items():
-        shutil.copyfile(reference(path), folder / name)
+        copy(path, name)
     for name, (features, words) in LANGUAGES.items():
-        load_grammar(reference(features)).save(folder / f"{name}.phon")
-        shutil.copyfile(reference(words), folder / f"{name}.txt")
+        save(f"{name}.phon", load_grammar, reference(features))
+        copy(words, f"{name}.txt")
     for name, (_, words, *_) in PEER_JOBS.items():
-        starting_grammar(name).save(folder / f"{name}.phon")
-        shutil.copyfile(reference(words), folder / f"{name}.txt")
-    shutil.copytree(
-        reference("peers/maxent2/quechua-words"), folder / "maxent2", copy_function=shutil.copyfile
-    )
+        save(f"{name}.phon", starting_grammar, name)
+        copy(words, f"{name}.txt")
+    if not (folder / "maxent2").exists():
+        peer = reference("peers/maxent2/quechua-words")
+        shutil.copytree(peer, folder / "maxent2", copy_function=shutil.copyfile)
 
     for name, language, size in (
         ("cmu100", "cmu", 100),
@@ -66,48 +80,45 @@ def prepare(folder: Path) -> None:
         ("roots100", "quechua-roots", 100),
     ):
         paths = folder / f"{language}.phon", folder / f"{language}.txt"
-        phonodsl.learn(*paths, max_constraints=size, complements=False).save(
-            folder / f"{name}.phon"
-        )
+        save(f"{name}.phon", phonodsl.learn, *paths, max_constraints=size, complements=False)
     cmu = list(phonodsl.read_corpus(folder / "cmu.txt"))
-    for name, size in ("rival100", 100), ("rival10", 10):
-        phonodsl.learn(folder / "cmu.phon", cmu[::5], max_constraints=size).save(
-            folder / f"{name}.phon"
+    for size in 100, 10:
+        save(
+            f"rival{size}.phon", phonodsl.learn, folder / "cmu.phon", cmu[::5], max_constraints=size
         )
+    for kind in "ngram", "positional", "density", "gross":
+        save(f"{kind}.model", phonodsl.train, kind, cmu[::10], features=folder / "cmu.phon")
 
+    random = np.random.default_rng(0)
     write("cmu13k.txt", cmu[::10])
     write("cmu60.txt", [cmu[row] for row in np.flatnonzero(random.random(len(cmu)) < 0.6)])
-    write("cmu1300k.txt", list(phonodsl.load(folder / "cmu100.phon").draw(1_300_000, 0).forms))
+    write("cmu1300k.txt", drawn_from("cmu100.phon", 1_300_000))
     write("long.txt", [" ".join(" ".join(cmu[:500]).split()[:500])])
     segments = " ".join(phonodsl.read_corpus(folder / "uci.csv")).split()
-    nonce = [" ".join(drawn(segments, length)) for length in random.integers(3, 9, size=200_000)]
-    write("nonce200k.txt", nonce)
-    write("nonce20k.txt", nonce[:20_000])
-    write("nonce2k.txt", nonce[:2_000])
-    write(
-        "rated1000.tsv",
-        [
-            "form\trating",
-            *(f"{form}\t{random.random()}" for form in sorted(set(cmu))[::100][:1000]),
-        ],
-    )
-    for kind in "ngram", "positional", "density", "gross":
-        phonodsl.train(kind, cmu[::10], features=folder / "cmu.phon").save(folder / f"{kind}.model")
+    nonce = [
+        " ".join(segments[at] for at in random.integers(len(segments), size=length))
+        for length in random.integers(3, 9, size=200_000)
+    ]
+    for size in 2, 20, 200:
+        write(f"nonce{size}k.txt", nonce[: 1000 * size])
+    rated = sorted(set(cmu))[::100][:1000]
+    write("rated1000.tsv", ["form\trating", *(f"{form}\t{random.random()}" for form in rated)])
     for size in 20, 50, 150, 34, 60, 69:
         language = made_up_language(size, random)
-        from_scratch = phonodsl.Grammar(from_inventory(language.inventory))
-        from_scratch.save(folder / f"made{size}.phon")
-        language.save(folder / f"made{size}-true.phon")
-        write(f"made{size}.txt", list(language.draw(10_000, 0).forms))
-    trials = (
-        f"{who}\t{form}\t{random.integers(1, 8)}"
-        for form in sorted(set(cmu))[::100][:1000]
-        for who in range(100)
-    )
-    write("trials100k.tsv", ["participant\tform\trating", *trials])
+        save(f"made{size}.phon", phonodsl.Grammar, from_inventory(language.inventory))
+        save(f"made{size}-true.phon", phonodsl.Grammar, language.spec)
+        write(f"made{size}.txt", drawn_from(f"made{size}-true.phon", 10_000))
+    for size in 100, 10:
+        trials = (
+            f"{who}\t{form}\t{random.integers(1, 8)}" for form in rated for who in range(size)
+        )
+        write(f"trials{size}k.tsv", ["participant\tform\trating", *trials])
     write("tiers60.phon", ['include "made60.phon"', *trigrams_on_tiers(60, random)])
     write("repeats34.phon", ['include "made34.phon"', "class C = []", "*C$1 ... C$1"])
     write("reduplication69.phon", ['include "made69.phon"', "*[]$1 []$2 []$1 []$2"])
+    for size in 10, 100:
+        if not (path := folder / f"tableaux{size}k.csv").exists():
+            write_tableaux(path, 1000 * size)
 
 
 def trigrams_on_tiers(size: int, random: np.random.Generator) -> list[str]:
@@ -143,5 +154,5 @@ def made_up_language(size: int, random: np.random.Generator) -> phonodsl.Grammar
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", phonodsl.PhonodslWarning)
-    Path(sys.argv[1]).mkdir(parents=True)
+    Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     prepare(Path(sys.argv[1]))

@@ -2,15 +2,31 @@
 
 from dataclasses import dataclass
 
+SLOW = (
+    "replicate",
+    "learn, Wargamay, 4-grams",
+    "learn, Wargamay, tiers auto",
+    "learn, Turkish, tiers auto",
+    "learn, 150 made-up segments",
+    "train rnn-lm, 13,000 words",
+)
+
 
 @dataclass(frozen=True)
 class Job:
-    """`command` may be several, joined by ` && `. In `python`, `p` is the `phonodsl` module."""
+    """`command` may be several, joined by ` && `. In `python`, `p` is the `phonodsl` module.
+
+    A quick run leaves out the jobs that are `slow`.
+    """
 
     name: str
     command: str
     python: str
     target: float | None = None
+
+    @property
+    def slow(self) -> bool:
+        return self.name.startswith(SLOW)
 
 
 def _each(
@@ -98,6 +114,11 @@ JOBS = [
         "score", "score cmu100.phon @", "p.load('cmu100.phon').score('@')", CORPORA, None, None, 10
     ),
     Job(
+        "score, 13,000 words, 6 models",
+        f"score {' '.join(SIX)} cmu13k.txt",
+        f"p.score({SIX}, 'cmu13k.txt')",
+    ),
+    Job(
         "score, 133,000 words, 1,000 constraints",
         "score cmu1000.phon cmu.txt",
         "p.load('cmu1000.phon').score('cmu.txt')",
@@ -154,6 +175,23 @@ JOBS = [
         "fit english-words cmu --show weights",
         "p.load('english-words').weight_statistics('cmu')",
     ),
+    Job(
+        "fit --show weights, 100 constraints",
+        "fit cmu100.phon cmu13k.txt --show weights",
+        "p.load('cmu100.phon').weight_statistics('cmu13k.txt')",
+    ),
+    *_each(
+        "cooccur",
+        "cooccur cmu.phon @ --class [-syllabic] --between [+syllabic]",
+        "p.cooccur('cmu.phon', '@', '[-syllabic]', between='[+syllabic]')",
+        {"13,000 words": "cmu13k.txt", "133,000 words": "cmu.txt"},
+    ),
+    *_each(
+        "tableaux",
+        "tableaux @",
+        "p.read_tableaux('@').fit().weight_table()",
+        {"10,000 candidates": "tableaux10k.csv", "100,000 candidates": "tableaux100k.csv"},
+    ),
     *_each("audit", "audit @ cmu.txt", "p.load('@').audit('cmu.txt')", GRAMMARS),
     _learn(
         "Quechua words, 89 constraints", "quechua-words", 4, max_constraints=89, complements=False
@@ -185,6 +223,8 @@ JOBS = [
     *_train_and_score("positional", 3),
     *_train_and_score("density", 10),
     _train("133,000 words", "gross", "cmu.txt"),
+    _train("13,000 words", "blend", "cmu13k.txt"),
+    _train("133,000 words", "blend", "cmu.txt"),
     _train("onsets", "svm", "cmu-onsets", 5),
     _train("onsets", "rnn-classifier", "cmu-onsets", 10),
     _train("13,000 words", "rnn-lm", "cmu13k.txt"),
@@ -207,10 +247,11 @@ JOBS = [
         f"compare {' '.join(SIX)} --ratings trials100k.tsv",
         f"p.compare({SIX}, ratings='trials100k.tsv')",
     ),
-    Job(
-        "fit to 100,000 ratings",
-        "fit cmu100.phon --ratings trials100k.tsv -o out.phon",
-        "p.fit_ratings('cmu100.phon', 'trials100k.tsv')",
+    *_each(
+        "fit --ratings",
+        "fit cmu100.phon --ratings @ -o out.phon",
+        "p.fit_ratings('cmu100.phon', '@')",
+        {"10,000 ratings": "trials10k.tsv", "100,000 ratings": "trials100k.tsv"},
     ),
     *_each(
         "compare 6 models with a report",
@@ -234,6 +275,12 @@ JOBS = [
         {"10,000 words": "10000", "100,000 words": "100000"},
         None,
         2,
+    ),
+    *_each(
+        "sample --pairs",
+        "sample english-words --pairs NoTL -n @",
+        "p.sample('english-words', @, pairs='NoTL')",
+        {"20 pairs": "20", "200 pairs": "200"},
     ),
     Job(
         "import, 90 constraints",
