@@ -116,6 +116,11 @@ def _difference(segment: str, twin: str) -> str:
 
 
 def _spellings(census: Census) -> Iterator[Doubt]:
+    if optional := census.segmentation.optional:
+        yield Doubt(
+            f"What is in parentheses, in {in_words(optional)}, is read as pronounced. For the "
+            "shorter forms, edit the word list."
+        )
     if census.read_as:
         listed = ", ".join(f"{segment} as [{sound}]" for segment, sound in census.read_as.items())
         yield Doubt(

@@ -26,7 +26,8 @@ class Segmentation:
     """Words cut into `symbols`, with a line break after each word.
 
     `text` is the words as the transcription respells them. `joined` lists the runs of letters
-    that were taken for one segment with no space or tie bar to say so.
+    that were taken for one segment with no space or tie bar to say so. `optional` counts the words
+    with a part in parentheses.
     """
 
     transcription: Transcription
@@ -34,6 +35,7 @@ class Segmentation:
     text: str = field(default="", repr=False)
     spaced: bool = True
     joined: tuple[str, ...] = ()
+    optional: int = 0
 
 
 def segmented(forms: Sequence[str], without: tuple[str, ...]) -> Segmentation:
@@ -51,14 +53,15 @@ def segmented(forms: Sequence[str], without: tuple[str, ...]) -> Segmentation:
     if 10 * len(re.findall(f"(?m)(?:^|[ .])' ?[^ {ipa.VOWELS}]", text)) > text.count("'") > 0:
         # Neither an ejective's mark nor a glottal stop starts a syllable before a consonant.
         transcription = replace(transcription, stress=("'",))
+    optional = len(re.findall("(?m)[(⁽].*$", text))
     text = ipa.respelled(text, transcription)
     runs = set(text.split())
     if _is_spaced(sample):
         whole = tuple(sorted(filter(_is_one_segment, runs)))
-        return Segmentation(transcription, sounds_in(text, whole), text)
+        return Segmentation(transcription, sounds_in(text, whole), text, optional=optional)
     found = set(_joining(text, forms).findall(" ".join(runs)))
     joined = tuple(sorted(each for each in found if _is_several(each) and values_of(_lower(each))))
-    return Segmentation(transcription, sounds_in(text, joined), text, False, joined)
+    return Segmentation(transcription, sounds_in(text, joined), text, False, joined, optional)
 
 
 def starts_words(pair: str, text: str) -> bool:

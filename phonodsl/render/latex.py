@@ -132,4 +132,6 @@ def _table(block: Block, columns: list[_Column], specifiers: list[str]) -> str:
         opening = rf"\begin{{longtable}}[l]{{{layout}}}"
         lines = [opening, *top, r"\endhead", *bottom, r"\endfoot", *rows, r"\end{longtable}"]
     spacing = rf"\begingroup\setlength{{\tabcolsep}}{{{_COLUMN_GAPS[block.style] / 2:g}em}}"
+    if block.style == "tableau":  # Or the rules touch the tops of the letters.
+        spacing += r"\setlength{\extrarowheight}{2pt}"
     return "\n".join([spacing, *lines, r"\endgroup"])

@@ -1,7 +1,9 @@
 """Rival sets of constraints for the same tableaux: information criteria and nested tests."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -39,12 +41,12 @@ def model_table(fits: Sequence[FittedTableaux]) -> Table:
     data = [_data(fit.tableaux) for fit in fits] if len(fits) > 1 else [[]]
     if any(each != data[0] for each in data):
         warn("The files differ in their candidates or counts, so their fits can't be compared.")
-    rows = []
+    rows, models = [], _model_names(fits)
     for fit, own in zip(fits, data, strict=True):
         k, n = len(fit.weights), float(fit.tableaux.counts.sum())
         aic = 2 * k - 2 * fit.loglik
         row: dict[str, Any] = {
-            "model": fit.tableaux.source,
+            "model": models[fit],
             "loglik": fit.loglik,
             "parameters": k,
             "aic": aic,
@@ -54,12 +56,20 @@ def model_table(fits: Sequence[FittedTableaux]) -> Table:
         if fit.settings.folds:
             row["loglik_cv"] = float(fit.tableaux.counts @ fit.heldout_log_probabilities)
         peers = [each for each, its in zip(fits, data, strict=True) if its == own]
-        rows.append(row | _nested_test(fit, [each for each in peers if each is not fit]))
+        rivals = {each: models[each] for each in peers if each is not fit}
+        rows.append(row | _nested_test(fit, rivals))
     names = dict.fromkeys(name for row in rows for name in row)
     return {name: [row.get(name) for row in rows] for name in names}
 
 
-def _nested_test(fit: FittedTableaux, rivals: list[FittedTableaux]) -> dict[str, Any]:
+def _model_names(fits: Sequence[FittedTableaux]) -> dict[FittedTableaux, str]:
+    """A file goes by its stem, unless another has the same."""
+    stems = {fit: PurePath(fit.tableaux.source).stem for fit in fits}
+    uses = Counter(stems.values())
+    return {fit: stem if uses[stem] == 1 else fit.tableaux.source for fit, stem in stems.items()}
+
+
+def _nested_test(fit: FittedTableaux, rivals: Mapping[FittedTableaux, str]) -> dict[str, Any]:
     """Against the largest of the rivals that this model can imitate, if there is one."""
     freedoms = {rival: _added_freedom(rival.tableaux, fit.tableaux) for rival in rivals}
     nested = [rival for rival in rivals if freedoms[rival] > 0]
@@ -67,7 +77,7 @@ def _nested_test(fit: FittedTableaux, rivals: list[FittedTableaux]) -> dict[str,
         return {}
     smaller = min(nested, key=lambda rival: (freedoms[rival], -rival.best_loglik))
     lr, df = max(2 * (fit.best_loglik - smaller.best_loglik), 0.0), freedoms[smaller]
-    return {"against": smaller.tableaux.source, "lr": lr, "df": df, "p": float(chdtrc(df, lr))}
+    return {"against": rivals[smaller], "lr": lr, "df": df, "p": float(chdtrc(df, lr))}
 
 
 def _added_freedom(small: Tableaux, large: Tableaux) -> int:

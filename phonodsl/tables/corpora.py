@@ -155,7 +155,7 @@ def is_frame(value: object) -> bool:
     return hasattr(value, "columns") and hasattr(value, "iloc")
 
 
-def frame_table(frame: Any, name: str) -> WordTable:
+def frame_table(frame: Any, name: str, *, may_be_wide: bool = False) -> WordTable:
     """A DataFrame as if it had been read from a file, its rows numbered from 1."""
     header = list(map(str, frame.columns))
     columns = [
@@ -170,6 +170,11 @@ def frame_table(frame: Any, name: str) -> WordTable:
         for _, cells in frame.items()
     ]
     body = Grid(name, columns, range(1, len(frame) + 1), [len(header)] * len(frame))
+    if may_be_wide:
+        headed = [[title, *cells] for title, cells in zip(header, columns, strict=True)]
+        whole = Grid(name, headed, range(len(frame) + 1), [len(header), *body.widths])
+        if long := long_table(whole):
+            return long
     return headed_table(body, header, None, len(header))
 
 

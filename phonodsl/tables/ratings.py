@@ -54,7 +54,7 @@ def as_ratings(ratings: Any) -> Ratings:
     if isinstance(ratings, str | PathLike):
         return read_ratings(ratings)
     if is_frame(ratings):
-        return _ratings(frame_table(ratings, "ratings"), None, "")
+        return _ratings(frame_table(ratings, "ratings", may_be_wide=True), None, "")
     raise PhonodslError(
         f"Expected ratings, but got {type(ratings).__name__}. "
         "Give a file's name, a DataFrame, or the result of read_ratings."

@@ -13,7 +13,7 @@ from phonodsl.tables.numbers import is_missing
 _PARTICIPANT = re.compile(r"(?:p|pp|s|sub|subj|subject|participant|rater|speaker)_?[0-9]+")
 _CODE = re.compile(r"[A-Za-z]*[0-9][0-9_.]*|.*_.*")
 _BETWEEN_PHRASES = re.compile(r' [-–] |[\[\]()"“”]|[?:.] ')
-_SCALE = frozenset(map(str, range(11)))
+_SCALE = frozenset(f"{point}{ending}" for point in range(11) for ending in ("", ".0"))
 _FEWEST_WORDS = 8
 """So many columns on one small scale are hardly anything but a questionnaire."""
 _MOST_HEADERS = 3  # Qualtrics gives each question its code, its text and its number.

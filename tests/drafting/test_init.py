@@ -226,3 +226,9 @@ def test_two_transcription_systems_are_noticed(run, tmp_path):
         files = "--train", tmp_path / "words.txt", "--ratings", tmp_path / "rated.csv"
         said = run("compare", "ngram", *files).stderr
         assert (f"in the rated items than in training: {letter} (" in said) == warned
+
+
+def test_optional_sounds_are_not_kept_in_silence():
+    grammar = phonodsl.init(words := ["p(ə)ti", "ami"])
+    assert split(grammar, words) == ["p ə t i", "a m i"]
+    assert "in parentheses, in 1 word, is read as pronounced" in grammar.spec.text

@@ -124,9 +124,9 @@ def test_a_split_constraint_is_nested_whatever_the_names_and_order(run):
     opposed = sheet("B,C", "x,a,10,0,0 ,b,30,1,0 y,a,5,0,0 ,b,35,0,1", "opposed.csv")
     rows = table(run("tableaux", split, whole, opposed))
     assert [(row["model"], row["against"], row["df"]) for row in rows] == [
-        (split, whole, "1"),
-        (whole, "", ""),
-        (opposed, "", ""),
+        ("split", "whole", "1"),
+        ("whole", "", ""),
+        ("opposed", "", ""),
     ]
     cells = [(10, 7.5), (30, 32.5), (5, 7.5), (35, 32.5)]
     g = 2 * sum(observed * math.log(observed / expected) for observed, expected in cells)

@@ -3,11 +3,13 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from phonodsl import PhonodslError, read_corpus, read_ratings, report_to
 from phonodsl.phonology.encoding import encode, infer_inventory
 from phonodsl.tables.features import read_features
+from phonodsl.tables.ratings import as_ratings
 
 CASES = Path(__file__).parent / "cases"
 FOUR = "p a l i|t o k u|m i s a|k a n u"
@@ -345,3 +347,8 @@ def test_other_surveys(save, text):
     assert list(ratings.items) == NONCE
     assert ratings.values.tolist() == [6, 3, 5, 6.5, 3.5, 1.5, 6.5, 2]
     assert len(set(next(iter(ratings.response_columns.values())))) == 2
+
+
+def test_a_frame_may_be_wide_too():
+    frame = pd.DataFrame({"word": NONCE, **ANSWERS})
+    assert as_ratings(frame).values.tolist() == [6, 3, 5, 6.5, 3.5, 1.5, 6.5, 2]
