@@ -204,4 +204,4 @@ def _matrix(node: Node, rows: list[Set]) -> Set:
         caret, first, *others = rows
         indent = _command(r"\phantom", caret)
         rows = [_joined([caret, first], ""), *(_joined([indent, row], "") for row in others)]
-    return _stacked(r"\phonmatrix", rows or [Set(r"\hspace{0.8em}", 0.8)])
+    return _stacked(r"\phonmatrix", rows or [Set(r"\makebox[0.8em]{}", 0.8)])

@@ -102,7 +102,7 @@ def test_fit_tells_of_a_preference_that_the_weights_reverse(run):
 
 
 def test_learn_advises_only_options_that_it_has(run):
-    Path("w.txt").write_text("tsapa\npatsa\n")
+    Path("w.txt").write_text("цапа\nпацша\n", encoding="utf-8")  # Not IPA, so no features.
     told = run("learn", "w.txt").stderr
     assert "put spaces between segments" in told
     usage = run("learn", "--help").stdout
