@@ -9,46 +9,16 @@ lazy from scipy.sparse import csr_array
 
 from phonodsl.engine.automaton import Automaton
 from phonodsl.engine.columns import column_terms
+from phonodsl.engine.moves import moves_of
 from phonodsl.engine.objective import covariance_by_slope
 from phonodsl.errors import LimitError
-from phonodsl.phonology.arrays import Floats, Ints, totals
+from phonodsl.phonology.arrays import Floats, Ints
 
 MAX_TRELLIS = 30_000_000
 """States × the longest word's segments. Four tables of this size are held at once."""
 
-_CACHE_FLOATS = 2**16
-
-_FEW_STATES = 200
-"""Up to here, full matrices are as quick as sparse ones, and spare the loading of SciPy."""
-
-
-class _DenseMoves:
-    """The matrices, states × states, that take one step `forward` or `backward`."""
-
-    def __init__(self, successor: Ints):
-        self._states = len(successor)
-        self._cells = (np.arange(self._states)[:, None] * self._states + successor).ravel()
-
-    def weigh(self, values: Floats) -> None:
-        cells = totals(self._cells, values.ravel(), self._states**2)
-        self.backward = cells.reshape(self._states, self._states)
-        self.forward = self.backward.T
-
-
-class _SparseMoves:
-    """The same, as two views of one table of values."""
-
-    def __init__(self, successor: Ints):
-        states, segments = successor.shape
-        rows = np.arange(states + 1, dtype=np.int32) * segments
-        self._values = np.empty(successor.shape)
-        shape = (states, states)
-        self.backward = csr_array((self._values.ravel(), successor.ravel(), rows), shape)
-        self.forward = self.backward.T
-        self.forward.data = self.backward.data = self._values.ravel()
-
-    def weigh(self, values: Floats) -> None:
-        self._values[:] = values
+_SMALL_TABLE = 400_000
+"""States × triggers. Up to here a full matrix is nearly as quick, and needs no SciPy."""
 
 
 class Paths:
@@ -59,14 +29,14 @@ class Paths:
     """
 
     def __init__(self, successor: Ints, lengths: Floats, pooled: bool = False):
-        self._successor, self._lengths, self._pooled = successor, lengths, pooled
+        self._lengths, self._pooled = lengths, pooled
         states = len(successor)
         if states * len(lengths) > MAX_TRELLIS:
             raise LimitError(
                 f"A word of {len(lengths) - 1:,} segments is too long to fit with an automaton of "
                 f"{states:,} states. Take the longest words out, or use fewer tiers."
             )
-        self._moves = _DenseMoves(successor) if states <= _FEW_STATES else _SparseMoves(successor)
+        self._moves = moves_of(successor)
 
     def _advance(self, values: Floats) -> tuple[Floats, Floats, Floats, float]:
         """Mass in each state after each step, the steps' scales, words of each length, Σ log Z."""
@@ -75,7 +45,7 @@ class Paths:
         scales = np.ones(len(ahead))
         ahead[0, 0] = 1
         for step in range(1, len(ahead)):
-            mass = self._moves.forward @ ahead[step - 1]
+            mass = self._moves.forward(ahead[step - 1])
             scales[step] = mass.sum() or 1
             np.divide(mass, scales[step], out=ahead[step])
         with np.errstate(divide="ignore"):  # Hard constraints can rule a length out.
@@ -98,18 +68,13 @@ class Paths:
         # One backward pass serves all lengths: the words of each join it at their last step.
         behind = np.zeros_like(ahead)
         for step in range(len(ahead) - 1, 0, -1):
-            mass = self._moves.backward @ behind[step]
+            mass = self._moves.backward(behind[step])
             mass += shares[step] * closing
             np.divide(mass, scales[step], out=behind[step - 1])
 
         flow = np.empty_like(values)
         flow[:, -1] = shares @ ahead
-        before, after = np.ascontiguousarray(ahead.T), np.ascontiguousarray(behind.T)
-        band = _CACHE_FLOATS // (values.shape[1] * len(ahead)) + 1
-        for first in range(0, len(values), band):
-            rows = slice(first, first + band)
-            targets = after.take(self._successor[rows], axis=0)
-            np.matmul(targets, before[rows, :, None], out=flow[rows, :-1, None])
+        flow[:, :-1] = self._moves.meetings(ahead, behind)
         flow *= values
         return log_normaliser, flow
 
@@ -133,7 +98,7 @@ class Likelihood:
         # One more trigger, armed in every state, carries what depends on the symbol alone.
         always = np.ones((automaton.states, 1), dtype=bool)
         armed = np.hstack([automaton.armed, always])
-        self._armed = (armed if automaton.states <= _FEW_STATES else csr_array(armed)).astype(float)
+        self._armed = (armed if armed.size <= _SMALL_TABLE else csr_array(armed)).astype(float)
         self._armed_across = self._armed.T
 
     def _terms(self, weights: Floats) -> tuple[Floats, Floats]:
