@@ -10,9 +10,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from typing import cast
 
 import numpy as np
 
+from phonodsl.engine.gram_matcher import GramMatcher, set_bits
 from phonodsl.phonology.arrays import Ints
 from phonodsl.phonology.patterns import (
     Boundary,
@@ -27,6 +29,10 @@ from phonodsl.phonology.patterns import (
 )
 from phonodsl.phonology.specification import Constraint
 
+_MANY_GRAMS, _LONGEST_GRAM = 40, 4
+"""So many plain n-grams are found sooner by `GramMatcher`, which has a bit for each of them."""
+
+_Gram = tuple[int, ...]
 Place = tuple[int, ...]
 _Reading = Callable[[Single], Iterable[int]]
 Edges = dict[Edge, int]
@@ -74,6 +80,10 @@ def shortest_matches(
     return [(latest[end], end) for end in sorted(latest)]
 
 
+def _is_gram(program: Program) -> bool:
+    return 0 < len(program) <= _LONGEST_GRAM and all(isinstance(step, int) for step in program)
+
+
 class Programs:
     """Constraints that read the same line. Its symbols are those below `boundary`, `#` and a gap.
 
@@ -96,6 +106,15 @@ class Programs:
         for symbols, number in self._sets.items():
             for symbol in symbols:
                 self._sets_with[symbol].append(number)
+        is_gram = np.array(list(map(_is_gram, self.programs))) & ~np.array(self.required)
+        self._gram_rows, self._other_rows = is_gram.nonzero()[0], (~is_gram).nonzero()[0]
+        self._gram_matcher = self._matcher_of_grams() if is_gram.sum() >= _MANY_GRAMS else None
+
+    def _matcher_of_grams(self) -> GramMatcher:
+        members = np.zeros((len(self._sets), self.gap + 1), dtype=bool)
+        for symbol, sets in enumerate(self._sets_with):
+            members[sets, symbol] = True
+        return GramMatcher([cast(_Gram, self.programs[row]) for row in self._gram_rows], members)
 
     def _compile(self, pattern: Pattern, symbols_of: _Reading) -> Program:
         match pattern:
@@ -143,18 +162,28 @@ class Programs:
         return sets, places  # The gap is the last symbol, and every word has one.
 
     def find(self, line: Ints, owners: Ints, edges: Edges) -> tuple[Ints, Ints]:
-        """The owner and the constraint of each violation."""
+        """The owner and the constraint of each violation, a constraint at a time."""
+        if self._gram_matcher is None:
+            rows, places = self._run(np.arange(len(self.programs)), line, edges)
+            return owners[places], self.numbers[rows]
+        places, grams = self._gram_matcher.find(line, self.gap)
+        rows = self._gram_rows[grams]
+        if len(self._other_rows):
+            other_rows, other_places = self._run(self._other_rows, line, edges)
+            rows, places = np.append(rows, other_rows), np.append(places, other_places)
+        # Summed in this order, words with the same violations get the very same penalty.
+        order = rows.astype(np.min_scalar_type(len(self.programs))).argsort(kind="stable")
+        return owners[places[order]], self.numbers[rows[order]]
+
+    def _run(self, rows: Ints, line: Ints, edges: Edges) -> tuple[Ints, Ints]:
+        """The row and the place of each violation of the programs in these rows."""
         sets, gaps = self.read(line)
         everywhere, size = (1 << len(line)) - 1, (len(line) + 7) // 8
         found = []
-        for program, required in zip(self.programs, self.required, strict=True):
-            ends = run(program, everywhere, sets, edges)
-            if required:
+        for row in rows.tolist():
+            ends = run(self.programs[row], everywhere, sets, edges)
+            if self.required[row]:
                 ends = gaps & ~run(self._rest_of_word, ends, sets, edges)
             found.append(ends.to_bytes(size, "little"))
-        # Violations are rare, so only the bytes that hold one are unpacked.
-        packed = np.frombuffer(b"".join(found), np.uint8)
-        (used,) = (packed != 0).nonzero()
-        (bits,) = np.unpackbits(packed[used], bitorder="little").view(bool).nonzero()
-        rows, places = np.divmod(used[bits >> 3] << 3 | bits & 7, 8 * size)
-        return owners[places], self.numbers[rows]
+        which, places = np.divmod(set_bits(np.frombuffer(b"".join(found), np.uint8)), 8 * size)
+        return rows[which], places
