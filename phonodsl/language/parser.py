@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
+from pathlib import Path
 
 from lark import Token, Tree, UnexpectedCharacters, UnexpectedToken
 
@@ -48,6 +50,12 @@ def parse_document(source: Source) -> Document:
         error = past_limit(Node("line", source, 0, 0), message, "is this file a word list?")
         return Document(source, (), (), error.diagnostics, ())
     return _Lines(source).document()
+
+
+@lru_cache(maxsize=1)
+def document_from(text: str, path: Path | None) -> Document:
+    """`parse_document`, remembered, since a grammar that was just read is often edited next."""
+    return parse_document(Source(text, path))
 
 
 def parse_fragment(text: str, start: str) -> Node:

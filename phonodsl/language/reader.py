@@ -13,7 +13,7 @@ from phonodsl.language.features import Features
 from phonodsl.language.fitted import with_fit_lines
 from phonodsl.language.includes import Includes, check_version
 from phonodsl.language.inventories import InventoryBuilder, lookalike_hint
-from phonodsl.language.parser import parse_document, parse_fragment
+from phonodsl.language.parser import document_from, parse_fragment
 from phonodsl.language.resolver import Resolver
 from phonodsl.language.scope import Reference, Scope
 from phonodsl.language.spelling import spell_tokens
@@ -69,8 +69,8 @@ def read(text: str, path: str | PathLike[str] | None = None) -> Reading:
     >>> len(reading.errors), reading.definitions["class", "C"].span, reading.specification.classes
     (1, Span(start=20, end=21), {'V': frozenset({'a'})})
     """
-    source = Source(plain_text(text), None if path is None else Path(path))
-    document = parse_document(source)
+    document = document_from(plain_text(text), None if path is None else Path(path))
+    source = document.source
     reading = Reading(document, Specification(Inventory(()), text=source.text, path=source.path))
     report = Report()
     try:

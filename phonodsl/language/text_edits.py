@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from phonodsl.language.parser import parse_document
+from phonodsl.language.parser import document_from
 from phonodsl.language.syntax import (
     LANGUAGE_VERSION,
     Document,
     Node,
-    Source,
 )
 from phonodsl.phonology.specification import Specification
 
@@ -20,7 +19,7 @@ Edit = tuple[int, int, str]
 
 
 def document_of(specification: Specification) -> Document:
-    return parse_document(Source(specification.text, specification.path))
+    return document_from(specification.text, specification.path)
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
