@@ -53,7 +53,7 @@ def audit(
     parts = compiled_parts(spec.inventory, constraints)
     sums = sums_for(spec.inventory, constraints, parts, int(words.lengths.max()))
     weights = np.append(weights, np.zeros(len(candidates)))
-    found = {}
+    found: dict[int, float] = {}
     with threadpool_limits(1), progress("Auditing", len(audited)) as advance:
         for number, value in _expected(sums, parts, numbers, weights, terms, words.length_counts()):
             advance(len(found), constraints[number].name)

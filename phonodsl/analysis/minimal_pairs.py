@@ -132,7 +132,7 @@ class _Search:
         for target, (major, flaws, others, _) in self._judged(pairs).items():
             worse = pairs[target][1]
             real = [form in self.attested for form in spelled(worse, self.inventory).forms]
-            best = np.lexsort((promise[tried[target]] + others, real, others > 0, major))[0]
+            best = int(np.lexsort((promise[tried[target]] + others, real, others > 0, major))[0])
             if np.isfinite(major[best]):
                 found[target] = _pair(pairs[target], best, major, flaws, others)
         return found
@@ -174,7 +174,7 @@ class _Search:
 
         `major` is infinite where the pair does not show its target.
         """
-        judged = {}
+        judged: dict[int, tuple[Floats, ...]] = {}
         for batch in batched(pairs, 8, strict=False):
             counts = [
                 self.whole.counts(_joined([pairs[target][side] for target in batch]))

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from enum import Enum
 
 from phonodsl.language.features import VARIABLES
-from phonodsl.language.parser import STATEMENT_START, lark_parser
+from phonodsl.language.parse_tables import lark_parser
+from phonodsl.language.parser import STATEMENT_START
 from phonodsl.language.scope import DOMAINS
 from phonodsl.language.spelling import RESERVED_IN_PATTERNS
 from phonodsl.language.syntax import FIT_STATEMENTS, KEYWORDS, RESERVED_BEFORE

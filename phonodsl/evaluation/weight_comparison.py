@@ -64,7 +64,7 @@ def rating_weights(
             row += [float(lexicon[at]), scaled, gap.value, gap.low, gap.high, gap.p, _verdict(gap)]
         rows.append([*row, _note(constraint, own, items, bool(kept[at]))])
     names = (*_OWN, *_BESIDE, "verdict", "note") if common else (*_OWN, "note")
-    scale = common and clusters.interval(float(common.weights[1]), common.influence(1))
+    scale = clusters.interval(float(common.weights[1]), common.influence(1)) if common else None
     return RatingWeights(table_of(names, rows), estimate(0), scale)
 
 

@@ -10,7 +10,8 @@ from lsprotocol.types import CompletionItemKind as Kind
 
 from phonodsl.datasets.locate import shipped_grammars
 from phonodsl.language.features import VARIABLES
-from phonodsl.language.parser import STATEMENT_START, lark_parser
+from phonodsl.language.parse_tables import lark_parser
+from phonodsl.language.parser import STATEMENT_START
 from phonodsl.language.scope import DOMAINS
 from phonodsl.language.spelling import quote, spell_feature, spell_segment, spell_symbol
 from phonodsl.language.structure import PARTS
