@@ -116,7 +116,19 @@ class Distribution:
             distinct, which = np.unique(states[words], return_inverse=True)
             ladders = self.choices(remaining, distinct).cumsum(axis=1)
             ladders /= ladders[:, -1:]
-            segments = (ladders[which] > random.random((len(words), 1))).argmax(axis=1)
+            segments = _first_above(ladders, which, random.random(len(words)))
             codes[ends[words] - remaining] = segments
             states[words] = self.after(states[words], segments)
         return codes
+
+
+def _first_above(ladders: Floats, rows: Ints, heights: Floats) -> Ints:
+    """Where each of these rows first passes its height, by bisecting them all at once."""
+    width, flat = ladders.shape[1], ladders.ravel()
+    found = rows * width
+    remaining = width
+    while remaining > 1:
+        half = remaining // 2
+        found += half * (flat[found + (half - 1)] <= heights)
+        remaining -= half
+    return found - rows * width

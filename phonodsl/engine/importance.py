@@ -1,13 +1,14 @@
 """A grammar's expectations, estimated by reweighting one fixed sample of words."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
-lazy from scipy.sparse import csr_array, vstack
+lazy from scipy.sparse import csr_array, hstack, vstack
 
 from phonodsl.engine.matcher import Matcher
 from phonodsl.errors import LimitError
-from phonodsl.phonology.arrays import Bools, Floats
+from phonodsl.phonology.arrays import Bools, Floats, Ints
 from phonodsl.phonology.words import Words
 
 _BLOCK_CELLS = 2**22
@@ -70,6 +71,19 @@ class ImportanceSample:
         counts = np.zeros(len(self._drawn))
         counts[self._kept] = self._shares(weights)[0] * self._words.repeat(self._sizes)
         return replace(self._drawn, counts=counts)
+
+    def with_constraints(self, kept: Bools, added: Matcher | None = None) -> ImportanceSample:
+        """The same words, counting only the `kept` constraints and then any that are `added`."""
+        blocks = [self._features[:, kept.nonzero()[0]], self._features[:, len(kept) :]]
+        if added:
+            blocks.insert(1, csr_array(added.counts(self._drawn)[self._kept]).astype(float))
+        other = copy(self)
+        other._features = hstack(blocks, format="csr")
+        return other
+
+    def occurrences(self) -> Ints:
+        """How many of the words violate each constraint, and then how many have each segment."""
+        return np.bincount(self._features.indices, minlength=self._features.shape[1])
 
     def covariance(self, weights: Floats) -> Floats:
         shares = self._shares(weights)[0]

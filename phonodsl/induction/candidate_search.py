@@ -1,7 +1,6 @@
 """Where the draft most overpredicts on one tier, and which constraints would mend that."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 import numpy as np
 
@@ -44,9 +43,13 @@ class CandidateSearch:
     def _counts(self, order: int) -> Floats:
         return np.stack([self.observed[order - 1], self.expected[order - 1]], dtype=np.float32)
 
-    def update(self, draft: Draft) -> None:
-        successor = draft.automaton.successor
-        self.expected = self.projection.grams.expect(successor, draft.arc_values, draft.lengths)
+    def update(self, draft: Draft, max_arcs: int) -> None:
+        """Exactly, or `LimitError` if that would take more arcs."""
+        successor, grams = draft.automaton.successor, self.projection.grams
+        self.expected = grams.expect(successor, draft.arc_values, draft.lengths, max_arcs)
+
+    def estimate(self, sample: Words) -> None:
+        self.expected = self.projection.grams.count(sample)
 
     def climb(self, orders: range, effort: int) -> None:
         matrix = self.projection.matrix
@@ -104,14 +107,14 @@ class CandidateSearch:
 
         This keeps candidates that mend the same fault out of one batch.
         """
-        rows = self.projection.matrix[list(candidate.numbers)]
-        share = reduce(np.multiply.outer, rows) * -np.expm1(-weight)
-        size = share.ndim
-        removed = self.expected[size - 1] * share
+        rows = [row.nonzero()[0] for row in self.projection.matrix[list(candidate.numbers)]]
+        size, kept = len(rows), np.exp(-weight)
+        removed = self.expected[size - 1][np.ix_(*rows)] * (1 - kept)
         for order, expected in enumerate(self.expected, 1):
             for start in range(abs(order - size) + 1):
                 if order >= size:
-                    expected *= 1 - share[(..., *[None] * (order - size - start))]
+                    expected[*[slice(None)] * start, *np.ix_(*rows)] *= kept
                 else:
                     others = (*range(start), *range(start + order, size))
-                    np.maximum(expected - removed.sum(axis=others), 0, out=expected)
+                    cells = np.ix_(*rows[start : start + order])
+                    expected[cells] = (expected[cells] - removed.sum(axis=others)).clip(0)

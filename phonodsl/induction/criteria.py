@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
 import numpy as np
-from scipy.special import stdtrit, wrightomega
+lazy from scipy.special import stdtrit, wrightomega
 
 from phonodsl.induction.terms import Term, description_lengths
 from phonodsl.phonology.arrays import Floats
 from phonodsl.phonology.words import Words
 
 _TINY = 1e-20
+
+_MARKUP, _CLUSTER_LENGTH = 1.15, 2.5
+"""Leaky constraints make every long word look bad. Forms as short as onsets need no guard."""
 
 
 class Criterion(Protocol):
@@ -23,6 +27,11 @@ class Criterion(Protocol):
 
     def bound(self, observed: Floats, expected: Floats) -> Floats:
         """No less than the merit of any subset of the cells along the last axis."""
+
+
+def are_clusters(words: Words) -> bool:
+    """Whether the forms are as short as onsets or codas, and so hardly whole words."""
+    return bool(words.counts @ words.lengths <= _CLUSTER_LENGTH * words.counts.sum())
 
 
 def gain(observed: Floats, expected: Floats) -> Floats:
@@ -60,7 +69,7 @@ class Gain:
     """
 
     price: float
-    markup: float = 1.15
+    markup: float = 1.0
 
     @classmethod
     def for_corpus(cls, words: Words) -> Gain:
@@ -69,7 +78,8 @@ class Gain:
         Otherwise a dictionary would buy a thousand constraints, most of them about a few
         morphemes, and token counts would buy one for every frequent word.
         """
-        return cls(max(1.0, float(words.counts @ words.lengths) / 100_000))
+        segments = float(words.counts @ words.lengths)
+        return cls(max(1.0, segments / 100_000), 1.0 if are_clusters(words) else _MARKUP)
 
     def costs(self, terms: Sequence[Term]) -> Floats:
         return self.price * description_lengths(terms) / 2
@@ -108,7 +118,12 @@ class Unbroken:
 
 
 _FREEDOM = np.geomspace(1, 1e5, 400)
-_QUANTILES = stdtrit(_FREEDOM, 0.9875)
+
+
+@cache
+def _quantiles() -> Floats:
+    quantiles: Floats = stdtrit(_FREEDOM, 0.9875)
+    return quantiles
 
 
 def accuracy(observed: Floats, expected: Floats) -> Floats:
@@ -120,7 +135,7 @@ def accuracy(observed: Floats, expected: Floats) -> Floats:
     [0.222, 0.002]
     """
     share = (observed + 0.5) / (expected + 1)
-    quantile = np.interp(expected - 1, _FREEDOM, _QUANTILES)
+    quantile = np.interp(expected - 1, _FREEDOM, _quantiles())
     return share + quantile * np.sqrt(share * (1 - share) / expected)
 
 

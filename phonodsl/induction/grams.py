@@ -23,7 +23,7 @@ class Grams:
     def __init__(self, inventory: Inventory, tier: SegmentSet, order: int):
         self.order = order
         self.arcs = 0
-        """How many arcs the last `expect` had to cover."""
+        """How many arcs the last `expect` covered, or 0 if it could not."""
         segments = inventory.ordered(tier)
         self._codes = np.array([inventory.codes[segment] for segment in segments], dtype=np.intp)
         self._digits = np.zeros(len(inventory.segments), dtype=np.intp)
@@ -79,10 +79,12 @@ class Grams:
         moved = (numbers * self._base + self._digits) % size
         return np.where(self._digits > 0, moved, numbers) - 1
 
-    def expect(self, successor: Ints, values: Floats, lengths: Floats) -> list[Floats]:
+    def expect(
+        self, successor: Ints, values: Floats, lengths: Floats, max_arcs: int = MAX_ARCS
+    ) -> list[Floats]:
         """Exact expected counts under a grammar's automaton, with e^−penalty on its arcs."""
-        memory = self.memory()
-        joint, states, remembered = pair_states(successor, memory)
+        memory, self.arcs = self.memory(), 0
+        joint, states, remembered = pair_states(successor, memory, max_arcs)
         self.arcs = joint.size
         flow = Paths(joint, lengths).flow(values[states])[1]
         columns = np.append(-1, self._codes)

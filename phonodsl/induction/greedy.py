@@ -8,19 +8,18 @@ import numpy as np
 from phonodsl.engine.distribution import Distribution
 from phonodsl.induction.candidate_search import CandidateSearch
 from phonodsl.induction.criteria import Gain
-from phonodsl.induction.draft import LearnedConstraint
+from phonodsl.induction.draft import Draft, LearnedConstraint
 from phonodsl.induction.projection import Candidate, Projection
-from phonodsl.induction.pruning import pruned, thinned
+from phonodsl.induction.pruning import can_prune, pruned, thinned
 from phonodsl.induction.state import LearnerState
 from phonodsl.phonology.specification import HARD
 
-_ONE_BY_ONE_ARCS = 1_000_000
+_ONE_BY_ONE_ARCS = 3_000_000
 """Constraints are chosen singly until their number × the arcs searched passes this."""
 
-_PRUNING_ARCS = 5_000_000
-"""Pruning takes a pass over the arcs for each constraint. Past this it costs more than it gives."""
+_PRUNING_ARCS = 1_000_000
 
-_NOMINAL = Gain(price=0.15, markup=1.0)
+_NOMINAL = Gain(price=0.15)
 """About a nat and a half for a constraint."""
 
 _OVERSHOOT = 1.25
@@ -43,19 +42,38 @@ def learn_by_gain(state: LearnerState, most: float) -> None:
     if most == np.inf:  # Pairs first, so that a triple says only what no pair can.
         grow(state, orders[:2], most, state.refit)
     grow(state, orders, most, state.refit)
-    small = len(state.draft.weights) * state.draft.automaton.arcs <= _PRUNING_ARCS
+    small = can_prune(state.draft, _PRUNING_ARCS)
     if small and len(state.draft.findings) == most:
         grow(state, orders, np.floor(most * _OVERSHOOT), state.refit)
     state.draft = replace(state.draft, segments=segments)
-    state.refit(tolerance=0.03 if small else 0.3)
+    state.refit(tolerance=0.03 if small else 1.0)
     state.draft = (
-        pruned(state.draft, state.settings.sigma2, most) if small else thinned(state.draft)
+        pruned(state.draft, state.settings.sigma2, most) if small else thinned(state.draft, most)
     )
     if most < np.inf:  # A size was asked for, so it takes the place of the stopping rule.
         state.refit()
         for search in state.searches:
             search.judge_by(_NOMINAL)
         grow(state, orders, most, state.refit)
+
+
+def add_broad_detail(state: LearnerState, start: Draft) -> None:
+    """Add what would be learned from `start` if there were no core.
+
+    Among clusters, a core of narrow bans covers every gap once, and leaves no reason to prefer one
+    unattested cluster to another. Broad bans overlap, and so they grade the gaps.
+    """
+    core, state.draft = state.draft, start
+    try:
+        learn_by_gain(state, np.inf)
+        broad = state.draft
+    finally:
+        state.draft = core
+    state.tried.clear()
+    stated = [each.candidate.constraint() for each in core.findings]
+    findings = zip(broad.findings, broad.weights[broad.given :].tolist(), strict=True)
+    new = [replace(f, weight=w / 2) for f, w in findings if f.candidate.constraint() not in stated]
+    state.extend(new, core)
 
 
 def learn_bans(state: LearnerState, most: float) -> None:
@@ -88,8 +106,8 @@ def grow(state: LearnerState, orders: range, most: float, settle: Callable[[], N
 def _batch_size(state: LearnerState) -> int:
     """Choosing singly gives the better grammar, but a large one is grown by a fifth at a time."""
     count = len(state.draft.findings)
-    arcs = sum(search.projection.grams.arcs for search in state.searches)
-    return 1 if count < 100 and count * arcs < _ONE_BY_ONE_ARCS else 1 + count // 5
+    arcs = sum(search.projection.grams.arcs or np.inf for search in state.searches)
+    return 1 if count < 100 and (count + 1) * arcs < _ONE_BY_ONE_ARCS else max(8, count // 5)
 
 
 def _choose(

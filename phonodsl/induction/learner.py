@@ -8,9 +8,10 @@ from threadpoolctl import threadpool_limits
 
 from phonodsl.induction.core.search import MAX_CORE, CoreSearch
 from phonodsl.induction.core.statements import gaps
-from phonodsl.induction.criteria import Accurate, Criterion, Gain, Unbroken
+from phonodsl.induction.criteria import Accurate, Criterion, Gain, Unbroken, are_clusters
 from phonodsl.induction.draft import Draft, LearnedConstraint
-from phonodsl.induction.greedy import learn_bans, learn_by_gain
+from phonodsl.induction.greedy import add_broad_detail, learn_bans, learn_by_gain
+from phonodsl.induction.sampled_draft import first_draft
 from phonodsl.induction.schedule import SCHEDULE, learn_by_accuracy
 from phonodsl.induction.settings import LearnSettings
 from phonodsl.induction.state import LearnerState
@@ -18,6 +19,9 @@ from phonodsl.induction.vocabulary import Vocabulary
 from phonodsl.phonology.specification import HARD, Specification, Tier
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import progress, warn
+
+MAX_PROPOSED_TIER_ARCS = 250_000
+"""A tier that the learner found gets no detail if that could add more to the automaton."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ def induce(spec: Specification, words: Words, settings: LearnSettings) -> Outcom
     vocabulary = Vocabulary(spec)
     # Threads gain nothing on arrays of this size, and their number would change the last bits.
     with threadpool_limits(1), progress("Learning", settings.max_constraints) as advance:
-        draft = Draft.starting_from(spec, words)
+        draft = first_draft(spec, words, may_sample=settings.method == "gain")
         state = LearnerState(vocabulary, draft, words, settings, advance)
         try:
             if settings.method == "gain":
@@ -52,14 +56,18 @@ def induce(spec: Specification, words: Words, settings: LearnSettings) -> Outcom
 
 def _core_then_detail(state: LearnerState, most: float) -> None:
     """The core is chosen against the segments' frequencies, whatever the grammar's baseline."""
+    state.refit()
+    start = state.draft
     CoreSearch(state).run(int(min(most, MAX_CORE)))
     if state.settings.baseline == "uniform":
-        state.draft = state.draft.uniform()
+        start, state.draft = start.uniform(), state.draft.uniform()
     if not state.settings.core and len(state.draft.findings) < most:
         # Detail on a tier of consonants would multiply the automaton's states for little gain.
         vowels = state.vocabulary.conventional.get("V", frozenset())
         tiers = [tier for tier in _tiers_used(state.draft) if tier.members <= vowels]
         _open_tiers(state, tiers, Gain.for_corpus(state.words))
+        if most == math.inf and are_clusters(state.words):
+            add_broad_detail(state, start)
         learn_by_gain(state, most)
 
 
@@ -69,6 +77,7 @@ def _by_other_method(state: LearnerState, most: float) -> None:
     tiers: list[Tier] = []
     if settings.tiers == "auto":
         pilot = LearnerState(state.vocabulary, start, state.words, settings, lambda *_: None)
+        pilot.refit()
         CoreSearch(pilot).find_tiers()
         tiers = _tiers_used(pilot.draft)
     try:
@@ -97,8 +106,15 @@ def _tiers_used(draft: Draft) -> list[Tier]:
 
 
 def _open_tiers(state: LearnerState, used: list[Tier], criterion: Criterion) -> None:
-    for tier in dict.fromkeys([None, *state.declared_tiers, *used]):
-        state.open(tier, criterion, proposed=tier is not None and tier not in state.declared_tiers)
+    """The default tier, the declared ones, and those of the others that there is room for."""
+    segments = len(state.draft.inventory.segments)
+    for tier in None, *state.declared_tiers:
+        state.open(tier, criterion)
+    for tier in used:
+        # After two segments that are off the tier, the automaton must still know its last one.
+        arcs = (segments - len(tier.members)) ** 2 * len(tier.members) * segments
+        if tier not in state.declared_tiers and arcs <= MAX_PROPOSED_TIER_ARCS:
+            state.open(tier, criterion)
 
 
 def _report_limits(state: LearnerState) -> None:

@@ -10,12 +10,21 @@ from phonodsl.phonology.arrays import Floats
 _NUDGE = 1e-5
 
 
-def thinned(draft: Draft) -> Draft:
-    """Without the findings that could not pay even if no other weight made up for them."""
+def can_prune(draft: Draft, arcs: int) -> bool:
+    """Pruning takes a pass over the arcs for each constraint, and is worth only so many."""
+    return draft.exact and len(draft.weights) * draft.automaton.arcs <= arcs
+
+
+def thinned(draft: Draft, most: float) -> Draft:
+    """Without the findings that could not pay even if no other weight made up for them.
+
+    If that leaves more than `most`, those worth least go too.
+    """
     weights, observed = draft.weights[draft.given :], draft.observed[draft.given :]
     # With its weight at 0 a constraint's E would be about (O + w + 1)e^w.
     worth = (observed + weights + 1) * (np.expm1(weights) - weights)
-    return draft.keeping(worth >= np.array([each.cost for each in draft.findings]))
+    net = worth - np.array([each.cost for each in draft.findings])
+    return draft.keeping((net >= 0) & (np.argsort(np.argsort(-net, kind="stable")) < most))
 
 
 def pruned(draft: Draft, sigma2: float, most: float) -> Draft:

@@ -82,12 +82,44 @@ def climb(
         others = np.delete(sequences, position, axis=1)
         _, distinct = np.unique(others @ len(matrix) ** np.arange(order - 1), return_index=True)
         sequences, others = sequences[distinct], others[distinct]
-        cells = contract(np.moveaxis(counts, position + 1, -1), matrix, others)
-        options = criterion.merit(*(cells @ matrix.T)) - costs
-        sequences[:, position] = options.argmax(axis=1)
-        scores = options.max(axis=1) - costs[others].sum(axis=1)
+        if order < 4:
+            cells = contract(np.moveaxis(counts, position + 1, -1), matrix, others)
+        elif position % 2 == 0:  # One pass over the counts serves this position and the next.
+            planes = _other_half(counts, matrix, sequences, position)
+            cells = (planes @ matrix[sequences[:, position + 1], :, None])[..., 0]
+        else:
+            cells = (matrix[sequences[:, position - 1], None] @ planes[:, distinct])[:, :, 0]
+        sequences[:, position], scores = _best_terms(cells, matrix, costs, criterion)
+        scores -= costs[others].sum(axis=1)
     ranking = np.argsort(-scores, kind="stable")
     return scores[ranking], sequences[ranking]
+
+
+def _best_terms(
+    cells: Floats, matrix: Floats, costs: Floats, criterion: Criterion
+) -> tuple[Ints, Floats]:
+    """For each row of counts over symbols, the best term and its score."""
+    rows = np.arange(cells.shape[1])
+    terms, scores = np.zeros(len(rows), np.intp), np.full(len(rows), -np.inf, cells.dtype)
+    step = _BAND // len(rows) + 1
+    for first in range(0, len(matrix), step):
+        totals = cells.reshape(2 * len(rows), -1) @ matrix[first : first + step].T
+        options = criterion.merit(*totals.reshape(2, len(rows), -1))
+        options -= costs[first : first + step]
+        best = options.argmax(axis=1)
+        better = options[rows, best] > scores
+        terms[better], scores[better] = first + best[better], options[rows, best][better]
+    return terms, scores
+
+
+def _other_half(counts: Floats, matrix: Floats, sequences: Ints, position: int) -> Floats:
+    """The counts of `position` and the next, summed over the other two terms of each 4-gram."""
+    symbols = matrix.shape[1]
+    first, second = matrix[sequences[:, 2 - position]], matrix[sequences[:, 3 - position]]
+    pairs = (first[:, :, None] * second[:, None]).reshape(-1, symbols**2)
+    square = counts.reshape(2, symbols**2, symbols**2)
+    planes = pairs @ (square if position else square.swapaxes(1, 2))
+    return planes.reshape(2, -1, symbols, symbols)
 
 
 def contract(counts: Floats, matrix: Floats, sequences: Ints) -> Floats:
@@ -95,7 +127,10 @@ def contract(counts: Floats, matrix: Floats, sequences: Ints) -> Floats:
     symbols = matrix.shape[1]
     if not sequences.shape[1]:
         return counts.reshape(2, 1, -1)
-    cells = matrix[sequences[:, 0]] @ counts.reshape(2, symbols, -1)
-    for terms in sequences.T[1:]:
+    if sequences.shape[1] == 4:
+        cells, done = _other_half(counts, matrix, sequences, 2), 2
+    else:
+        cells, done = matrix[sequences[:, 0]] @ counts.reshape(2, symbols, -1), 1
+    for terms in sequences.T[done:]:
         cells = (matrix[terms][:, None] @ cells.reshape(2, len(terms), symbols, -1))[:, :, 0]
     return cells

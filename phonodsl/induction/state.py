@@ -2,13 +2,15 @@
 
 from collections import Counter
 
-from phonodsl.engine.automaton import MAX_ARCS, pair_states
+import numpy as np
+
+from phonodsl.engine.automaton import MAX_ARCS
 from phonodsl.errors import LimitError
 from phonodsl.induction.candidate_search import CandidateSearch
 from phonodsl.induction.criteria import Criterion
 from phonodsl.induction.draft import Draft, LearnedConstraint, Proposal
-from phonodsl.induction.grams import Grams
 from phonodsl.induction.projection import Projection
+from phonodsl.induction.sampled_draft import SampledDraft
 from phonodsl.induction.settings import LearnSettings
 from phonodsl.induction.vocabulary import Vocabulary
 from phonodsl.phonology.specification import Tier
@@ -18,8 +20,13 @@ from phonodsl.reporter import Advance
 MAX_LEARNED_ARCS = 1_000_000
 """Every step refits on the automaton, so learning keeps it far below what `fit` can take."""
 
-MAX_AUTO_GROWTH = 8
-"""How many times larger the tiers that the learner proposed may make the finished automaton."""
+_QUICK_ARCS = 30_000
+"""Past this, a refit between batches stops within two standard errors."""
+
+_EXACT_ARCS = 1_000_000
+"""Past this, it is quicker to count a tier's n-grams in a sample than to sum over all words."""
+
+_SAMPLE_RATIO, _SAMPLE_SEGMENTS = 15, (200_000, 600_000)
 
 _PATIENCE = 12
 """Candidates passed over in a row before their tier is no longer searched."""
@@ -45,38 +52,33 @@ class LearnerState:
         self.closed: list[str] = []
         self._advance = advance
         self._refusals: Counter[Projection] = Counter()
-        self._proposed: set[Projection] = set()
-        self._max_arcs = max(MAX_LEARNED_ARCS, min(4 * draft.automaton.arcs, MAX_ARCS))
+        self._estimated: set[CandidateSearch] = set()
+        self._may_sample = settings.method == "gain"
+        self._random = np.random.default_rng(0)
+        self._max_arcs = MAX_LEARNED_ARCS
+        if not self._may_sample:
+            self._max_arcs = max(MAX_LEARNED_ARCS, min(4 * draft.automaton.arcs, MAX_ARCS))
 
-    def open(
-        self,
-        tier: Tier | None,
-        criterion: Criterion,
-        proposed: bool = False,
-        longest: int | None = None,
-    ) -> CandidateSearch:
+    def open(self, tier: Tier | None, criterion: Criterion) -> None:
         """Start searching a tier."""
-        order = min(filter(None, (self.settings.max_gram, tier.grams if tier else None, longest)))
+        order = min(self.settings.max_gram, (tier and tier.grams) or self.settings.max_gram)
         projection = Projection(self.vocabulary, tier, order, self.settings.complements)
-        if proposed:
-            self._proposed.add(projection)
         self.searches.append(CandidateSearch(projection, self.words, criterion))
-        return self.searches[-1]
 
     def update(self) -> None:
-        """Bring every tier's expected counts up to date with the draft."""
-        waiting = list(self.searches)
-        for search in waiting:
-            try:
-                search.update(self.draft)
-            except LimitError:
-                projection, order = search.projection, search.projection.grams.order
-                self._close(projection, f"{order}-grams on {projection.name}")
-                if order > 2:
-                    proposed = projection in self._proposed
-                    waiting.append(
-                        self.open(projection.tier, search.criterion, proposed, order - 1)
-                    )
+        """Bring every tier's expected counts up to date: exactly if that is quick, else roughly."""
+        sample = None
+        for search in list(self.searches):
+            if self.draft.exact and search not in self._estimated:
+                try:
+                    search.update(self.draft, _EXACT_ARCS if self._may_sample else MAX_ARCS)
+                    continue
+                except LimitError:
+                    self._estimated.add(search)
+            segments = float(self.words.counts @ self.words.lengths)
+            size = int(np.clip(_SAMPLE_RATIO * segments, *_SAMPLE_SEGMENTS))
+            sample = sample or self.draft.sample(size, self._random)
+            search.estimate(sample)
 
     def add(self, findings: list[LearnedConstraint], projection: Projection) -> bool:
         """Add findings from one tier, as far as the automaton has room. Returns whether any fit."""
@@ -91,39 +93,37 @@ class LearnerState:
         self.passed_over[projection.name] += 1
         self._refusals[projection] += 1
         if self._refusals[projection] >= _PATIENCE:
-            self._close(projection, projection.name)
+            self._close(projection)
         return False
 
     def extend(self, findings: list[LearnedConstraint], start: Draft) -> None:
-        """Add findings, or raise `LimitError` if the automaton has no room for them."""
-        self.draft = start.adding(findings, self._max_arcs)
+        """Add findings. If the automaton has no room, go on by sampling or raise `LimitError`."""
+        try:
+            self.draft = start.adding(findings, self._max_arcs)
+        except LimitError:
+            if not self._may_sample:
+                raise
+            self.draft = SampledDraft.of(start).adding(findings, self._max_arcs)
         self._advance(len(self.draft.findings), f"{len(self.draft.findings)} constraints")
 
     def _try(self, findings: list[LearnedConstraint], projection: Projection) -> bool:
         try:
-            draft = self.draft.adding(findings, self._max_arcs)
-            if projection in self._proposed:
-                # The default tier will come to need all its memory, so leave room for that.
-                inventory = draft.inventory
-                memory = Grams(
-                    inventory, inventory.everything, min(self.settings.max_gram, 3)
-                ).memory()
-                room = min(max(MAX_AUTO_GROWTH * memory.size, 100_000), self._max_arcs)
-                pair_states(draft.automaton.successor, memory, room)
+            self.extend(findings, self.draft)
         except LimitError:
             return False
-        self.draft = draft
         self._refusals[projection] = 0
-        self._advance(len(draft.findings), f"{len(draft.findings)} constraints")
         return True
 
     def _is_open(self, projection: Projection) -> bool:
         return any(search.projection is projection for search in self.searches)
 
-    def _close(self, projection: Projection, given_up: str) -> None:
+    def _close(self, projection: Projection) -> None:
         self.searches = [search for search in self.searches if search.projection is not projection]
-        self.closed.append(given_up)
+        self.closed.append(projection.name)
 
-    def refit(self, tolerance: float = 0.3) -> None:
+    def refit(self, tolerance: float | None = None) -> None:
         """Refit all the weights: roughly, by default, which is enough to choose the next by."""
+        if tolerance is None:
+            slow = not self.draft.exact or self.draft.automaton.arcs > _QUICK_ARCS
+            tolerance = 2.0 if slow and self._may_sample else 0.3
         self.draft = self.draft.refitted(self.settings.sigma2, tolerance)

@@ -42,8 +42,11 @@ def list_terms(
 
 def membership(terms: Sequence[Term], segments: Sequence[str]) -> Floats:
     """Terms × symbols, where the symbols are the boundary and then `segments`."""
-    rows = [[not each.members, *(s in each.members for s in segments)] for each in terms]
-    return np.array(rows, dtype=np.float32)
+    columns = {segment: column for column, segment in enumerate(segments, 1)}
+    matrix = np.zeros((len(terms), len(segments) + 1), dtype=np.float32)
+    for row, term in zip(matrix, terms, strict=True):
+        row[list(map(columns.__getitem__, term.members)) or 0] = 1
+    return matrix
 
 
 def description_lengths(terms: Sequence[Term]) -> Floats:

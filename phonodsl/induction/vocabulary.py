@@ -73,6 +73,8 @@ class Vocabulary:
         self.nodes, self.scales = dict(spec.nodes), dict(spec.scales)
         self.classes = {name: members for name, members in spec.classes.items() if members}
         self.conventional = {c.name: c.members for c in conventional_classes(spec.inventory)}
+        if not spec.inventory.features and (vowels := spec.classes.get("V")):
+            self.conventional = {"C": spec.inventory.everything - vowels, "V": vowels}
         self._lines: dict[str, str] = {}
         self._phrases: dict[SegmentSet, dict[SegmentSet, Phrase]] = {}
         self._taken = {*spec.classes, *spec.patterns, *spec.nodes, *spec.scales}
@@ -90,7 +92,8 @@ class Vocabulary:
         for each in conventional_classes(self.inventory):
             names = (each.name, _LONG_NAMES.get(each.name, each.name))
             name = next((n for n in names if n not in self._taken and n not in hidden), None)
-            if name and each.members not in self.classes.values():
+            stands = self.conventional.get(each.name) == each.members
+            if name and stands and each.members not in self.classes.values():
                 self.classes[name], new[name] = each.members, each
         self._shadowing = replace(spec, classes={**spec.classes, **self.classes})
         for name, each in new.items():
@@ -185,7 +188,7 @@ class Vocabulary:
             return Phrase(members, base.length + _QUALITY * len(values), head, values)
 
         for each in qualified_classes(inventory):
-            if base := named.get(self.conventional[each.name]):
+            if base := named.get(self.conventional.get(each.name, frozenset())):
                 yield narrowed(base, each.quality)
         values = [
             (value, feature)

@@ -40,7 +40,7 @@ def learn(grammar: Grammar | Source | None, corpus: WordSource, **settings: Any)
 
     >>> learned = learn(None, {"p a": 50, "a p": 50, "a a": 50}, frequency="counts")
     >>> [constraint.source for constraint in learned.constraints]
-    ['*p p']
+    ['*C C']
     """
     try:
         return learn_to_the_end(grammar, corpus, **settings)

@@ -63,6 +63,8 @@ _ADJECTIVES = {
     "anterior": ("anterior", "posterior"),
     "distributed": ("laminal", "apical"),
     "strident": ("strident", "non-strident"),
+    "trill": ("trilled", "non-trilled"),
+    "tap": ("tapped", "non-tapped"),
     "lateral": ("lateral", "non-lateral"),
     "dorsal": ("dorsal", "non-dorsal"),
     "high": ("high", "non-high"),

@@ -99,11 +99,21 @@ def test_tiers_none_leaves_declared_tiers_alone():
     assert not any(constraint.tier for constraint in learned.constraints)
 
 
-def test_passes_over_candidates_that_would_pass_the_limit(monkeypatch):
+def test_categorical_passes_over_candidates_that_would_pass_the_limit(monkeypatch):
     monkeypatch.setattr(state, "MAX_LEARNED_ARCS", 60)
     with pytest.warns(phonodsl.PhonodslWarning, match="passed over"):
-        learned = phonodsl.learn(BARE, language(BANS)[1])
+        learned = phonodsl.learn(BARE, language(BANS)[1], method="categorical", tiers="none")
     assert "*V V" in sources(learned)
+
+
+def test_gain_goes_on_by_sampling_past_the_limit(monkeypatch):
+    words = language(BANS + HARMONY)[1]
+    exact = phonodsl.learn(BARE, words)
+    monkeypatch.setattr(state, "MAX_LEARNED_ARCS", 60)
+    sampled = phonodsl.learn(BARE, words)
+    assert [tier.name for tier in sampled.spec.tiers] == ["sibilants"]
+    fits = [grammar.score(words).logprob.mean() for grammar in (exact, sampled)]
+    assert fits[1] == pytest.approx(fits[0], abs=0.02)
 
 
 def test_a_four_gram_needs_max_gram_4():

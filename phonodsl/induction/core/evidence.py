@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from phonodsl.induction.core.shapes import Ban
-from phonodsl.induction.core.standards import ATTESTED_RATIO, Standard
+from phonodsl.induction.core.standards import ATTESTED_RATIO, HARMONY, Standard
 from phonodsl.induction.core.views import View, ViewGrams
 from phonodsl.induction.draft import Draft
 from phonodsl.induction.grams import Grams
@@ -18,6 +18,12 @@ _SAMPLE_RATIO, _SAMPLE_SEGMENTS = 6, (20_000, 150_000)
 
 _ATTESTED_WORDS, _ATTESTED_SHARE = 4, 0.001
 """A well-attested sequence occurs this often, and in this share of the words."""
+
+_THREES = 4
+"""Triples are spread thinner, so they need this many times fewer words."""
+
+_COMMON, _COMMON_RATIO = 10, 0.15
+"""With this many times more words, a lower O/E will do: English words begin in n, if not often."""
 
 
 @dataclass
@@ -38,6 +44,7 @@ class Evidence:
         self._random = np.random.default_rng(0)
         self._size = int(np.clip(_SAMPLE_RATIO * words.counts @ words.lengths, *_SAMPLE_SEGMENTS))
         self._often = max(_ATTESTED_WORDS, _ATTESTED_SHARE * float(words.counts.sum()))
+        self._often_in_threes = max(_ATTESTED_WORDS, self._often / _THREES)
         self._tiers: dict[Tier | None, _TierCounts] = {}
         self.redraw(draft)
 
@@ -88,16 +95,19 @@ class Evidence:
             counts.expected = [each.astype(np.float32) for each in tallied]
         return counts.expected
 
-    def attested(self, observed: Floats, expected: Floats) -> Floats:
+    def attested(self, observed: Floats, expected: Floats, ratio: float = ATTESTED_RATIO) -> Floats:
         """O, for the sequences that are well attested, and 0 for the rest."""
-        return observed * (observed >= np.maximum(ATTESTED_RATIO * expected, self._often))
+        often = self._often if observed.ndim < 3 else self._often_in_threes
+        common = observed >= np.maximum(_COMMON_RATIO * expected, _COMMON * self._often)
+        return observed * (common | (observed >= np.maximum(ratio * expected, often)))
 
     def _attested(self, tier: Tier | None, order: int) -> Floats:
         observed, expected = self._tiers[tier].observed, self._expected(tier)
         attested = self.attested(observed[order - 1], expected[order - 1])
         if order == 2 and len(observed) > 2:
             # A pair that is rare on the whole may be at home at one edge, as sn is in English.
-            initial = self.attested(observed[2][0], expected[2][0])
+            # A cluster that begins many words is legal, though chance would give it still more.
+            initial = self.attested(observed[2][0], expected[2][0], _COMMON_RATIO)
             final = self.attested(observed[2][..., 0], expected[2][..., 0])
             return np.maximum(attested, np.maximum(initial, final))
         return attested
@@ -110,9 +120,12 @@ class Evidence:
         """What banning each of the tier's n-grams would be worth: nothing, if it is banned now."""
         counts = self._tiers[tier]
         if (order, standard) not in counts.merits:
-            expected = self._expected(tier)[order - 1] * ~counts.banned[order - 1]
+            allowed = ~counts.banned[order - 1]
+            observed = counts.observed[order - 1]
+            if standard is HARMONY:  # One harmony is not to blame for another's many exceptions.
+                observed = observed * allowed
             counts.merits[order, standard] = standard.merits(
-                counts.observed[order - 1], expected, self._attested(tier, order)
+                observed, self._expected(tier)[order - 1] * allowed, self._attested(tier, order)
             )
         return counts.merits[order, standard]
 

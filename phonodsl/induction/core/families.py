@@ -2,24 +2,37 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
-from phonodsl.induction.core.shapes import Link, Shape, Slot
-from phonodsl.induction.core.standards import BAN, FAMILY, HARMONY, LONG_BAN, SKELETON, Standard
+from phonodsl.induction.core.shapes import Link, Shape, Slot, Speller
+from phonodsl.induction.core.standards import (
+    ASSIMILATION,
+    BAN,
+    FAMILY,
+    HARMONY,
+    LONG_BAN,
+    SKELETON,
+    Standard,
+)
 from phonodsl.induction.vocabulary import EDGE, Phrase, Vocabulary
 from phonodsl.language.spelling import spell_feature
+from phonodsl.phonology.arrays import Bools
 from phonodsl.phonology.feature_names import standard_name
+from phonodsl.phonology.inventory import SegmentSet
 from phonodsl.phonology.natural_classes import natural_classes
 from phonodsl.phonology.specification import Tier
 
 # Lengths in words. A family that says several things at once is preferred to any one of them.
 _AGREEMENT, _DISAGREEMENT, _IDENTITY, _DISTANCE = -4.0, 0.0, -4.0, -1.0
-_SKELETON, _CONTEXT = -1.5, 2.5
+_SKELETON, _BACKNESS, _CONTEXT, _DIFFERENCE = -1.5, -2.0, 2.5, 1.5
 _THIRD_SEGMENT, _TIER, _SPARSE_TIER, _SECOND_CHOICE = 1.5, 0.5, 2.0, 0.1
 
 _NAMED, _QUALIFIED = 1.5, 2.75
 """The longest phrases that are a class's name alone, and that have one feature value at most."""
+
+_WIDEST_SPARSE_TIER, _FEW_SEGMENTS = 0.5, 5
 
 _MANNERS = (
     "syllabic consonantal sonorant approximant delayed_release strident trill tap diphthong rhotic"
@@ -67,6 +80,13 @@ class Slots:
     def slot(self, phrases: Sequence[Phrase]) -> Slot:
         return Slot(phrases, self.segments)
 
+    def classes_at_a_distance(self, tier: SegmentSet) -> Slot | None:
+        """What a ban on a tier of consonants may name. Among many, some pair is always missing."""
+        if len(tier) > _WIDEST_SPARSE_TIER * len(self.vocabulary.inventory.everything):
+            return None
+        fewest = 1 if len(tier) <= _FEW_SEGMENTS else 2
+        return self.slot([p for p in self.qualified.phrases if len(p.members & tier) >= fewest])
+
     def shape(
         self,
         *slots: Slot,
@@ -97,15 +117,18 @@ class Slots:
 def skeleton(on: Slots) -> Iterator[Shape]:
     """`*V V`, `*C C C` and `*# C C`."""
     if not on.tier and len(on.skeleton.phrases) == 2:
-        either = on.slot([EDGE, *on.skeleton.phrases])
-        yield on.shape(either, either, standard=SKELETON, length=_SKELETON)
-        yield on.shape(either, on.skeleton, either, standard=SKELETON, length=_SKELETON)
+        inner = [on.slot([each]) for each in on.skeleton.phrases]
+        outer = [on.edge, *inner]
+        for slots in (*product(outer, outer), *product(outer, inner, outer)):
+            if set(slots) != {on.edge}:
+                yield on.shape(*slots, standard=SKELETON, length=_SKELETON)
 
 
 def pairs(on: Slots) -> Iterator[Shape]:
     """`*nasal fricative`, and `V -> [+tense] / _ V`."""
     if on.sparse:
-        yield on.shape(on.qualified, on.qualified, standard=LONG_BAN)
+        if classes := on.classes_at_a_distance(on.members):
+            yield on.shape(classes, classes, standard=LONG_BAN)
     else:
         yield on.shape(on.any, on.plain)
         yield on.shape(on.plain, on.excepted)
@@ -117,7 +140,11 @@ def positions(on: Slots) -> Iterator[Shape]:
         return  # A word's first sibilant, say, is in no position that a grammar would mention.
     yield on.shape(on.margins, on.any)
     yield on.shape(on.any, on.margins)
-    for first, second in (on.any, on.plain), (on.plain, on.excepted):
+    plain = on.slot([each for each in on.plain.phrases if each.head or each.values])
+    for first, second in (
+        (on.slot([*plain.phrases, *on.excepted.phrases]), plain),
+        (plain, on.excepted),
+    ):
         yield on.shape(on.edge, first, second, standard=LONG_BAN)
         yield on.shape(first, second, on.edge, standard=LONG_BAN)
     yield on.shape(on.edge, on.plain, on.edge)
@@ -138,6 +165,10 @@ def harmony(on: Slots) -> Iterator[Shape]:
         whole = on.slot([each for each in on.named.phrases if each.members == on.members])
         heights = on.slot([each for each in on.qualified.phrases if _is_height(each)])
         yield on.shape(whole, whole, standard=HARMONY, links=links)
+        # Backness harmony seldom depends on height, as rounding harmony often does.
+        backness = [n for n in _variables(on, ()) if standard_name(n) in ("back", "front")]
+        if unconditional := [_variable(on, name, agree=True) for name in backness]:
+            yield on.shape(whole, whole, standard=HARMONY, links=unconditional, length=_BACKNESS)
         yield on.shape(whole, heights, standard=HARMONY, links=links)
         yield on.shape(heights, heights, standard=FAMILY, links=links, alike=True)
 
@@ -150,35 +181,47 @@ def _is_height(phrase: Phrase) -> bool:
 def agreement(on: Slots) -> Iterator[Shape]:
     """`*[obstruent, αvoice][obstruent, -αvoice]`, on a feature or a node."""
     if not (on.tier and on.vocalic):
-        for classes, links, alike in _linked(on, _NEVER_AGREE, agree=True):
-            yield on.shape(classes, classes, standard=FAMILY, links=links, alike=on.sparse or alike)
+        unsuited = _NEVER_AGREE if on.tier else [*_NEVER_AGREE, "nasal"]
+        for classes, links, alike, usual in _linked(on, unsuited, agree=True):
+            standard = ASSIMILATION if usual and not on.tier else FAMILY
+            yield on.shape(
+                classes, classes, standard=standard, links=links, alike=on.sparse or alike
+            )
             yield from _in_contexts(on, classes, links, alike)
 
 
 def disagreement(on: Slots) -> Iterator[Shape]:
     """`*# [C, αplace][C, αplace]`."""
-    for classes, links, _ in _linked(on, _NEVER_DISAGREE, agree=False):
+    for classes, links, *_ in _linked(on, _NEVER_DISAGREE, agree=False):
         yield on.shape(classes, classes, links=links, alike=True)
         yield from _in_contexts(on, classes, links, alike=True)
 
 
 def _linked(
     on: Slots, unsuited: Sequence[str], agree: bool
-) -> Iterator[tuple[Slot, list[Link], bool]]:
-    """Variables, with the classes that they suit: obstruents for voice, manners for place."""
+) -> Iterator[tuple[Slot, list[Link], bool, bool]]:
+    """Variables, with the classes that they suit: obstruents for voice, manners for place.
+
+    Each group says whether both segments must be of one class, and whether it is place or voice.
+    """
     conventional = on.vocabulary.conventional
     places = {conventional.get(name) for name in (*_PLACES.split(), "uvular", "glottal")}
     obstruents = conventional.get("obstruent", on.members)
-    groups: dict[tuple[tuple[Phrase, ...], bool], list[Link]] = {}
+    groups: dict[tuple[tuple[Phrase, ...], bool, bool], list[Link]] = {}
     for name in _variables(on, unsuited):
-        classes = on.named.phrases
+        values = on.values(on.vocabulary.nodes.get(name, [name]))
+        bearers = {
+            s for s, value in zip(on.segments, values[1:], strict=True) if value != values[0]
+        }
+        classes = [p for p in on.named.phrases if len(p.members & bearers) > len(p.members) / 2]
         if standard_name(name) in _LARYNGEAL:
             classes = [each for each in classes if each.members <= obstruents]
         elif name in on.vocabulary.nodes:
             classes = [each for each in classes if each.members not in places]
         alike = standard_name(name) in _WITHIN_A_CLASS
-        groups.setdefault((tuple(classes), alike), []).append(_variable(on, name, agree))
-    return ((on.slot(classes), links, alike) for (classes, alike), links in groups.items())
+        usual = standard_name(name) == "voice" or name in on.vocabulary.nodes
+        groups.setdefault((tuple(classes), alike, usual), []).append(_variable(on, name, agree))
+    return ((on.slot(key[0]), links, *key[1:]) for key, links in groups.items())
 
 
 def _variables(on: Slots, unsuited: Sequence[str]) -> list[str]:
@@ -229,6 +272,13 @@ def identity(on: Slots) -> Iterator[Shape]:
     yield from _in_contexts(on, on.named, links, alike=True)
 
 
+def difference(on: Slots) -> Iterator[Shape]:
+    """`*labial$1 labial$2 where $1 != $2`: a ban that spares two of the same segment."""
+    same = np.diag([False, *[True] * len(on.segments)])
+    link = Link(~same, _indexed("$1 != $2"), _DIFFERENCE, otherwise=same)
+    yield on.shape(on.named, on.named, links=[link], alike=on.sparse)
+
+
 def sonority(on: Slots) -> Iterator[Shape]:
     """`*# C$1 C$2 where sonority($2) - sonority($1) < 2`, the same in codas, and contact."""
     consonants = on.vocabulary.conventional.get("C")
@@ -250,10 +300,12 @@ def sonority(on: Slots) -> Iterator[Shape]:
             yield on.shape(inner, inner, links=contact)
 
 
-def _distance(holds: np.ndarray, condition: str) -> Link:
-    return Link(
-        holds, lambda one, other: (f"{one}$1", f"{other}$2", f" where {condition}"), _DISTANCE
-    )
+def _distance(holds: Bools, condition: str) -> Link:
+    return Link(holds, _indexed(condition), _DISTANCE)
+
+
+def _indexed(condition: str) -> Speller:
+    return lambda one, other: (f"{one}$1", f"{other}$2", f" where {condition}")
 
 
 def _in_contexts(
@@ -276,6 +328,7 @@ FAMILIES: list[Callable[[Slots], Iterator[Shape]]] = [
     agreement,
     disagreement,
     identity,
+    difference,
     sonority,
     pairs,
     positions,

@@ -11,13 +11,13 @@ from phonodsl.induction.core.evidence import Evidence
 from phonodsl.induction.core.families import Slots, shapes_on
 from phonodsl.induction.core.series import merged
 from phonodsl.induction.core.shapes import Ban, Shape
-from phonodsl.induction.core.standards import BAN, PER_WORD
+from phonodsl.induction.core.standards import BAN, HARMONY, PER_WORD
 from phonodsl.induction.core.statements import STATEMENTS, Statement, gaps
 from phonodsl.induction.core.structure import views_of
 from phonodsl.induction.core.tiers import TierFinder
 from phonodsl.induction.criteria import Gain, best_weight, gain
 from phonodsl.induction.draft import LearnedConstraint
-from phonodsl.induction.pruning import pruned
+from phonodsl.induction.pruning import can_prune, pruned, thinned
 from phonodsl.induction.state import LearnerState
 from phonodsl.induction.vocabulary import EDGE
 from phonodsl.phonology.arrays import Floats
@@ -30,12 +30,22 @@ MAX_PROPOSED_TIERS = 3
 _LEAST_NATS, _NATS_PER_WORD = 8.0, 2.0
 """What a constraint must gain so as not to be chance, and what each of its words adds to that."""
 
-_LEAST_PER_WORD, _LEAST_SHARE = 0.002, 0.001
-"""A constraint worth mentioning scores this much for each word in the corpus."""
+_LEAST_PER_WORD, _LEAST_SHARE = 0.002, 0.0006
+"""A candidate must score this much for each word, and this share of the core's gain so far."""
 
-_TIER_WORTH = 4
+_KEPT_SHARE = 0.0022
+"""To stay, a constraint must add this share of the core's gain to what the others explain."""
 
-_OVERSHOOT = 1.2
+_MOST_EXCEPTIONS = 0.1
+"""For each word. Only harmony is worth stating when it is broken more often, as `*C C C` may be."""
+
+_TIER_WORTH = 10
+"""A new tier needs a constraint that is worth this many times the least that is mentioned."""
+
+_LEAKY = 0.04
+
+_PRUNING_ARCS = 10_000_000
+_OVERSHOOT = 1.3
 _ROUND, _STALE = 10, 0.5
 """The weights are refitted after this many constraints, or once the sample is this stale."""
 
@@ -46,11 +56,11 @@ class CoreSearch:
         words = state.words
         self._gained = 0.0
         self._price = Gain.for_corpus(words).price
-        state.refit()
         self._evidence = Evidence(state.draft, words)
         self._scores: dict[Shape, float] = {}
         self._slots: dict[Tier | None, Slots] = {}
-        self._statements = [s for family in STATEMENTS for s in family(self._vocabulary, words)]
+        families = STATEMENTS if state.settings.max_gram > 1 else []
+        self._statements = [s for family in families for s in family(self._vocabulary, words)]
         self._matcher = Matcher(state.draft.inventory, [s.written for s in self._statements])
         self._observed = self._matcher.observed(words)
         self._refused: set[str] = set()
@@ -67,7 +77,13 @@ class CoreSearch:
             while self._round(room):
                 pass
             state.refit(tolerance=0.03)
-            state.draft = pruned(state.draft, state.settings.sigma2, most)
+            least = _KEPT_SHARE * self._gained
+            findings = tuple(replace(f, cost=max(f.cost, least)) for f in state.draft.findings)
+            state.draft = replace(state.draft, findings=findings)
+            if can_prune(state.draft, _PRUNING_ARCS):
+                state.draft = pruned(state.draft, state.settings.sigma2, most)
+            else:
+                state.draft = thinned(state.draft, most)
         # The detail may take over a core constraint's work, but must not put it out.
         self._rebuild([*(replace(each, cost=-math.inf) for each in self._findings()), *absent])
 
@@ -99,8 +115,12 @@ class CoreSearch:
     def _rebuild(self, findings: list[LearnedConstraint]) -> None:
         """Afresh, since an automaton keeps the states that dropped constraints needed."""
         draft = self._state.draft
-        start = replace(self._start, weights=draft.weights[: draft.given], terms=draft.terms)
-        self._state.extend(merged(findings, self._slots, self._evidence), start)
+        findings = merged(findings, self._slots, self._evidence)
+        if draft.exact:
+            start = replace(self._start, weights=draft.weights[: draft.given], terms=draft.terms)
+        else:
+            start = draft.keeping(np.zeros(len(draft.findings), dtype=bool))
+        self._state.extend(findings, start)
 
     def _open(self, tier: Tier | None) -> None:
         longest = min(self._state.settings.max_gram, 3, (tier and tier.grams) or 3)
@@ -125,13 +145,15 @@ class CoreSearch:
             expected = float(evidence.counts @ violations)
             weight = best_weight(observed, expected, state.settings.sigma2)
             gained = float(gain(np.array([observed]), np.array([expected]))[0])
-            cost = max(self._cost(candidate), self._least)
+            cost = self._cost(candidate)
             batch.append(
                 LearnedConstraint(candidate, observed, expected, gained, weight, cost, True)
             )
             self._refused.add(candidate.source())
             self._gained += gained
-            if isinstance(candidate, Ban) and not self._is_skeletal(candidate):
+            if isinstance(candidate, Ban) and not (
+                observed > _LEAKY * expected and self._is_skeletal(candidate)
+            ):
                 evidence.exclude(candidate)
             evidence.assume(violations, weight)
         if not batch:
@@ -190,4 +212,7 @@ class CoreSearch:
             merits = self._evidence.merits(shape.tier, len(shape.slots), shape.standard)
             score, fresh[shape] = shape.best(merits)
             self._scores[shape] = self._score(score, fresh[shape])
+            if self._scores[shape] and shape.standard is not HARMONY:
+                most = _MOST_EXCEPTIONS * self._state.words.counts.sum()
+                self._scores[shape] *= self._evidence.observed(fresh[shape]) <= most
         return 0.0, None

@@ -21,6 +21,7 @@ _LIKE_RATIOS = 0.08
 """An exceptionless ban is not merged with one whose O/E is higher than this."""
 
 _LONGEST_LIST = 4
+"""Its names and feature values together."""
 
 
 def merged(
@@ -79,6 +80,8 @@ def _series(
 def _covers(one: Phrase, other: Phrase, slots: Slots, excepted: bool) -> list[Phrase]:
     """The phrases that take in both: classes, smallest first, and then a list."""
     members = one.members | other.members
+    if not (one.edge or other.edge) and members in (one.members, other.members):
+        return [one if members == one.members else other]
     if one.edge or other.edge:
         consonants = slots.vocabulary.conventional.get("C")
         return [each for each in slots.margins.phrases if each.members == members == consonants]
@@ -90,7 +93,7 @@ def _covers(one: Phrase, other: Phrase, slots: Slots, excepted: bool) -> list[Ph
     classes = [each for each in choices if members <= each.members and each.length <= length]
     classes.sort(key=lambda each: (len(each.members), each.length))
     items = tuple(item for each in (one, other) for item in each.items or (each,))
-    if len(items) <= _LONGEST_LIST and not any(each.values or each.but for each in items):
+    if sum(1 + len(each.values) + 4 * bool(each.but) for each in items) <= _LONGEST_LIST:
         listed = ", ".join(item.named() for item in items)
         classes = [*classes[:3], Phrase(members, length, f"{{{listed}}}", items=items)]
     return classes[:4]

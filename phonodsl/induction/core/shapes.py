@@ -142,10 +142,8 @@ class Shape:
         for link in self.links:
             share = 0.5 if link.half is None else link.half[:, None].astype(float)
             banned = link.holds * PER_WORD**link.length
-            allowed = ~link.holds if link.otherwise is None else link.otherwise
-            halves.append(
-                [part * half for part in (banned, allowed) for half in (share, 1 - share)]
-            )
+            parts = [banned] if link.otherwise is None else [banned, link.otherwise]
+            halves.append([part * half for part in parts for half in (share, 1 - share)])
         return np.array(halves, dtype=np.float32).swapaxes(0, 1)
 
     def best(self, merits: Floats) -> tuple[float, Ban]:
@@ -160,7 +158,8 @@ class Shape:
             halves = first.discounted @ (self._relations[:, :, None] * planes) @ second.discounted.T
             scores = np.minimum(halves[:2].sum(axis=0), _LOPSIDED * halves[:2].min(axis=0))
             # If the pairs that obey it are missing too, the relation is not what matters.
-            scores *= (halves[2:] < 0).all(axis=0)
+            if self.links[0].otherwise is not None:
+                scores *= (halves[2:].sum(axis=0) < 0) & (halves[2:].max(axis=0) < scores / 2)
             if self.alike:
                 scores *= np.eye(len(first.phrases))
         else:

@@ -31,17 +31,20 @@ class Standard:
         return kept * expected - self.weight * observed - self.overreach * attested
 
 
-BAN = Standard(weight=5.0, overreach=30.0)
-"""O/E under 0.2."""
+BAN = Standard(weight=4.5, overreach=30.0)
+"""O/E under 0.22."""
 
 LONG_BAN = Standard(weight=8.0, overreach=30.0)
 """O/E under 0.125, for three positions."""
 
-SKELETON = Standard(weight=4.0, overreach=1.0)
-"""O/E under 0.25, for a statement about C and V alone, which no reader takes to be absolute."""
+SKELETON = Standard(weight=4.0, overreach=0.0)
+"""For a statement about C and V alone, which no reader takes to be absolute."""
 
-FAMILY = Standard(weight=2.5, overreach=1.5)
-"""O/E under 0.37. Agreement and identity are few, and unlikely to fit by accident."""
+FAMILY = Standard(weight=3.0, overreach=3.0)
+"""O/E under 0.32. Agreement and identity have few forms, so they seldom fit by accident."""
+
+ASSIMILATION = Standard(weight=2.0, overreach=1.0)
+"""O/E under 0.43, for agreement in place or voice, which prefixes and compounds break."""
 
 HARMONY = Standard(weight=1.0, overreach=0.0)
 """O/E under 0.63. Compounds and loans break vowel harmony freely."""

@@ -8,7 +8,7 @@ from phonodsl.engine.baseline import segment_counts
 from phonodsl.induction.draft import LearnedConstraint
 from phonodsl.induction.vocabulary import Vocabulary
 from phonodsl.phonology.inventory import SegmentSet
-from phonodsl.phonology.patterns import Chain, OneOf
+from phonodsl.phonology.patterns import Boundary, Chain, OneOf, Pattern, Repeat
 from phonodsl.phonology.specification import Constraint
 from phonodsl.phonology.words import Words
 
@@ -34,7 +34,30 @@ def vowel_required(vocabulary: Vocabulary, words: Words) -> Iterator[Statement]:
         yield Statement(Constraint("candidate", OneOf(vowels), required=True, source=source), 1)
 
 
-STATEMENTS: list[Callable[[Vocabulary, Words], Iterator[Statement]]] = [vowel_required]
+def laryngeal_cooccurrence(vocabulary: Vocabulary, words: Words) -> Iterator[Statement]:
+    """`*h ... aspirate`, and `*# V ... ejective`, where a glottal stop goes unwritten.
+
+    What stops do to each other is left to their tier.
+    """
+    classes, nothing = vocabulary.conventional, frozenset[str]()
+    vowels, everything = classes.get("V", nothing), vocabulary.inventory.everything
+    triggers: dict[str, tuple[Pattern, ...]] = {
+        vocabulary.segment(segment): (OneOf(frozenset([segment])),)
+        for segment in vocabulary.inventory.ordered(classes.get("fricative", nothing))
+    }
+    if vowels:
+        triggers[f"# {vocabulary.plainest(vowels)}"] = (Boundary(), OneOf(vowels))
+    for target in filter(None, map(classes.get, ("ejective", "aspirate"))):
+        for text, parts in triggers.items():
+            pattern = Chain((*parts, Repeat(OneOf(everything)), OneOf(target)))
+            source = f"*{text} ... {vocabulary.plainest(target)}"
+            yield Statement(Constraint("candidate", pattern, source=source), 3.5)
+
+
+STATEMENTS: list[Callable[[Vocabulary, Words], Iterator[Statement]]] = [
+    vowel_required,
+    laryngeal_cooccurrence,
+]
 """To try another family of candidates, add it here. Each candidate costs a pass over a sample."""
 
 

@@ -19,7 +19,7 @@ from phonodsl.induction.core.families import (
     pairs,
 )
 from phonodsl.induction.core.shapes import Shape
-from phonodsl.induction.core.standards import PER_WORD
+from phonodsl.induction.core.standards import LONG_BAN, PER_WORD
 from phonodsl.induction.vocabulary import Phrase
 from phonodsl.phonology.arrays import Bools, Floats, totals
 from phonodsl.phonology.conventional import conventional_classes
@@ -32,6 +32,7 @@ from phonodsl.phonology.words import Words
 _WORDS_READ = 20_000
 _TRANSPARENT_SETS_TRIED = 3
 _LEAST_TRANSPARENCY_GAIN = 1.2
+_MOST_TRANSPARENT = 0.4
 _LEAST_ACROSS = 0.05
 
 
@@ -72,15 +73,11 @@ class TierFinder:
         self._vocabulary, self._evidence = slots.vocabulary, evidence
         inventory = self._vocabulary.inventory
         self._symbols = [0, *(inventory.codes[segment] + 1 for segment in slots.segments)]
-        self._segments = slots.segments
         self._breaks = len(inventory.everything if within_morphemes else inventory.segments)
         self._vowels = self._vocabulary.conventional.get("V", frozenset())
-        shapes = (
-            shape
-            for family in (agreement, disagreement, identity, pairs)
-            for shape in family(slots)
-        )
-        self._shapes = [s for s in shapes if len(s.slots) == 2 and all(x.phrases for x in s.slots)]
+        self._slots, self._pairs = slots, list(pairs(slots))
+        linked = (each for family in (agreement, disagreement, identity) for each in family(slots))
+        self._linked = [replace(each, alike=True) for each in linked if len(each.slots) == 2]
         self._harmonies = []
         if len(self._vowels) > 1:
             vowels = Slots(self._vocabulary, Tier("vowels", self._vowels))
@@ -135,13 +132,18 @@ class TierFinder:
         return self._corpus.far_pairs(shown)[kept], self._sample.far_pairs(shown)[kept]
 
     def _worth(self, members: SegmentSet) -> float:
+        """The best score among the shapes that would be tried on this tier."""
         observed, expected = self._counts(members)
         attested = self._evidence.attested(observed, expected)
-        scores = [s.best(s.standard.merits(observed, expected, attested))[0] for s in self._shapes]
+        shapes, harmonies = list(self._linked), []
         if members <= self._vowels:
-            harmonies = (each for each in self._harmonies if all(s.phrases for s in each.slots))
-            scores += [each.best(self._vowel_merits(members, each))[0] for each in harmonies]
-        return max(scores)
+            shapes, harmonies = shapes + self._pairs, self._harmonies
+        elif classes := self._slots.classes_at_a_distance(members):
+            shapes.append(self._slots.shape(classes, classes, standard=LONG_BAN))
+        merits = {shape: shape.standard.merits(observed, expected, attested) for shape in shapes}
+        merits |= {shape: self._vowel_merits(members, shape) for shape in harmonies}
+        usable = (shape for shape in merits if all(slot.phrases for slot in shape.slots))
+        return max((shape.best(merits[shape])[0] for shape in usable), default=0.0)
 
     def _vowel_merits(self, members: SegmentSet, shape: Shape) -> Floats:
         merits = shape.standard.merits(*self._counts(members), 0.0)
@@ -161,7 +163,7 @@ class TierFinder:
         screened = {
             each.members: shape.best(without(each.members))
             for each in natural_classes(inventory, within=tier.members)
-            if len(each.members) <= len(tier.members) / 2 and len(each.bundle) <= 3
+            if len(each.members) <= _MOST_TRANSPARENT * len(tier.members) and len(each.bundle) <= 3
         }
         best, most = tier, _LEAST_TRANSPARENCY_GAIN * max(shape.best(merits)[0], 0)
         for skipped in sorted(screened, key=lambda s: -screened[s][0])[:_TRANSPARENT_SETS_TRIED]:
