@@ -122,6 +122,7 @@ class _Search:
         change = self.outline.counts(unspelled(near.cells)) - own[:, self.major][near.source]
         plainness = 3 * np.count_nonzero(own[:, self.major], axis=1) + 0.2 * (own @ self.weights)
         promise = 100 * np.abs(change).sum(axis=1) + 4 * near.distance + plainness[near.source]
+        promise += self.rarity[near.cells].sum(axis=1)
         tried = {}
         for target in targets:
             breaks = (change[:, self.major.index(target)] > 0) & (own[near.source, target] == 0)

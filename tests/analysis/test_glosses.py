@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import phonodsl
@@ -36,6 +38,8 @@ C -> s / # _ [+nasal]
     Only/s/BeforeNasal | Clusters | The only consonant that can precede a nasal is /s/.
 [+nasal] -> n / _ {j, w}
     NasalBeforeGlideIs/n/ | Clusters | A nasal before a glide must be /n/.
+*{k, ɡ} l
+    NoVelarStopBefore/l/ | Clusters | A velar stop is not followed by /l/.
 *V V
     NoHiatus | Vowel sequences | A word does not have two vowels in a row.
 *{j, w} {C, #}
@@ -125,6 +129,7 @@ def test_every_shipped_constraint_has_a_sentence_and_a_name_that_reads_back(name
 def test_a_tendency_is_worded_as_one(firm, soft):
     assert hedged(firm, 2, 100) == firm
     assert hedged(firm, 20, 100) == soft
+    assert re.search("hardly|almost|few exceptions", hedged(firm, 20, 1000))
 
 
 def test_onsets_are_not_called_words():

@@ -1,6 +1,7 @@
 """The adjectives that pick out segments of an inventory, such as voiced, lax and mid."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ _OF_CONSONANTS = (
     *("spread_glottis", "constricted_glottis", "implosive", "strident", "anterior", "distributed"),
     *("labial", "labiodental", "coronal", "dorsal", "lateral", "continuant"),
 )
+_PLACES = {"palatal": "[cɟɲçʝʎj]", "velar": "[kɡgxɣŋɠ](?![͜͡][pbm])|(K|G|NG)$"}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,23 @@ class Adjective:
     members: SegmentSet
     domain: SegmentSet
     cost: float
+
+
+def participle(feature: str) -> str | None:
+    """A feature of the table's own whose name is an adjective already, such as `palatalised`."""
+    fits = re.fullmatch("[a-z]+(i[sz]ed|ated)", feature.lower()) and not standard_name(feature)
+    return feature.lower() if fits else None
+
+
+def places(inventory: Inventory) -> dict[str, SegmentSet]:
+    """Palatals and velars, by their letters, since tables part them by different features."""
+    feature = table_features(inventory).get("dorsal")
+    dorsals = inventory.having(feature, "+") if feature else frozenset()
+    found = {
+        place: frozenset(s for s in dorsals if re.match(letters, unicodedata.normalize("NFC", s)))
+        for place, letters in _PLACES.items()
+    }
+    return {place: members for place, members in found.items() if len(members) > 1}
 
 
 def tone_adjective(feature: str) -> str | None:
@@ -84,8 +103,10 @@ def adjectives(
         if standard == "primary" and "stress" in features:
             secondary = others & having(features["stress"], "+")
             yield Adjective("secondary-stressed", feature, secondary, domain, 1)
+    for place, members in places(inventory).items():
+        yield Adjective(place, place, members, everything, 0.9)
     for feature in inventory.features:
-        if word := tone_adjective(feature):
+        if word := tone_adjective(feature) or participle(feature):
             yield Adjective(word, feature, having(feature, "+"), everything, 1)
             yield Adjective(f"non-{word}", feature, having(feature, "-"), everything, 1.2)
         cost = 3 if standard_name(feature) in _MAJOR_FEATURES else 1.6

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
-from phonodsl.analysis.glosses.adjectives import adjectives, tone_adjective
+from phonodsl.analysis.glosses.adjectives import adjectives, participle, places, tone_adjective
 from phonodsl.analysis.glosses.nouns import Noun, joined, titled
 from phonodsl.language.describing import describe_set
 from phonodsl.phonology.conventional import conventional_classes
@@ -21,6 +21,7 @@ _NOUNS = (
     *("ejective", "aspirate", "implosive", "click", "labial", "coronal", "dorsal", "dental"),
     *("alveolar", "retroflex", "palatal", "velar", "uvular", "guttural", "glottal"),
 )
+_ARTICULATORS = {"labial", "coronal", "dorsal"}
 _DIMENSIONS = {
     "voice": "voicing",
     "long": "length",
@@ -66,6 +67,9 @@ class ClassWords:
         for feature in self.inventory.features:
             if feature.casefold() in ("click", "trill", "tap"):
                 self.heads.setdefault(feature.casefold(), self.inventory.having(feature, "+"))
+        for place, members in places(self.inventory).items():
+            if members not in self.heads.values():
+                self.heads.setdefault(place, members)
         self.heads["segment"] = self.everything
         self.vowels = self.heads.get("vowel", frozenset())
         self.consonants = self.heads.get("consonant", frozenset())
@@ -80,6 +84,8 @@ class ClassWords:
             return " ".join(
                 sorted(re.split("[_ ]", feature.lower()), key=lambda word: word == "tone")
             )
+        if word := participle(feature):
+            return re.sub("(at)?ed$", "ation", word)
         return _DIMENSIONS.get(standard_name(feature) or "", f"[{feature}]")
 
     def quality(self, members: SegmentSet, among: SegmentSet, spelling: str = "") -> Noun:
@@ -174,6 +180,8 @@ class ClassWords:
             for size in range(int(most) + 1):
                 for chosen in combinations(fitting, size):
                     cost = sum(each.cost for each in chosen) + 0.3 * (noun == "segment")
+                    # No one calls a palatal a coronal dorsal.
+                    cost += 2 * (len({noun, *(each.word for each in chosen)} & _ARTICULATORS) > 1)
                     if cost <= most:
                         cost -= 0.4 * sum(bool({a.word, a.feature} & said) for a in chosen)
                         cost += 0.01 * len(head) / len(self.everything) - 0.1 * (noun in said)

@@ -2,8 +2,11 @@
 
 import re
 
-_NEARLY_ALWAYS, _MOSTLY = 0.03, 0.4
+_ALWAYS, _NEARLY_ALWAYS, _MOSTLY = 0.005, 0.03, 0.4
 """Of the words that would break a constraint by chance, the share that do."""
+
+_A_HANDFUL = 5
+_STRONGER = {"seldom": "hardly ever", "usually": "almost always", "mostly": "almost only"}
 
 # A rule's wording, then that of a strong tendency and of a weak one.
 _WORDINGS = (
@@ -33,18 +36,28 @@ _WORDINGS = (
 def hedged(sentence: str, observed: float, chance: float | None) -> str:
     """The sentence as it is if few words break it, and otherwise as a tendency.
 
-    >>> for exceptions in (2, 20, 50):
-    ...     print(hedged("A word does not end in /t/.", exceptions, 100))
+    >>> for exceptions in (2, 20, 200, 500):
+    ...     print(hedged("A word does not end in /t/.", exceptions, 1000))
     A word does not end in /t/.
+    A word hardly ever ends in /t/.
     A word seldom ends in /t/.
     A word tends not to end in /t/.
     """
-    if chance is None or observed <= _NEARLY_ALWAYS * chance:
+    if chance is None or observed <= _ALWAYS * chance:
         return sentence
+    nearly = observed <= _NEARLY_ALWAYS * chance
+    if nearly and observed <= _A_HANDFUL:
+        return sentence
+    if nearly and sentence.startswith("There are no geminates"):
+        return "There are hardly any geminates: a consonant is almost never doubled."
     sentence = re.sub("^There are no geminates: a", "A", sentence)
     strong = observed <= _MOSTLY * chance
     for rule, stronger, weaker in _WORDINGS:
-        softened, count = re.subn(rule, stronger if strong else weaker, sentence, count=1)
+        wording = stronger if strong else weaker
+        if nearly:
+            wording = re.sub("|".join(_STRONGER), lambda word: _STRONGER[word[0]], wording)
+        softened, count = re.subn(rule, wording, sentence, count=1)
         if count:
             return softened
-    return f"{'As a rule' if strong else 'On the whole'}, {sentence[0].lower()}{sentence[1:]}"
+    opening = "With few exceptions" if nearly else "As a rule" if strong else "On the whole"
+    return f"{opening}, {sentence[0].lower()}{sentence[1:]}"

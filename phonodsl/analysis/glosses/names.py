@@ -153,7 +153,9 @@ class _Namer:
         if apart and not vocalic:
             plain = [where + both + process] if both == "Sibilant" else []
             return [*plain, where + both + feature + process]
-        usual = apart or (first == second and first in ("Consonant", "Obstruent"))
+        usual = first == second and first in ("Consonant", "Obstruent")
+        if apart:  # Rounding harmony is so called whichever vowels undergo it.
+            usual = feature == "Rounding" or all(map(self.phrases.is_any, (one, other)))
         subject = "" if usual else second if other.members < one.members else first
         return [where + each + feature + process for each in (subject, both)]
 

@@ -26,8 +26,8 @@ _FROM_END = ("last", "penultimate", "antepenultimate")
 class Phrases:
     """Words for the parts of one constraint.
 
-    `unit` is what its tier is made of, such as `vowel`, and `skipped` names any of those that the
-    tier leaves out. With no tier, or none that has such a name, there is no unit.
+    `unit` is what its tier is made of, such as `vowel`, and `skipped` is a clause on any of those
+    that the tier leaves out. With no tier, or none that has such a name, there is no unit.
     """
 
     def __init__(self, words: ClassWords, shape: Shape):
@@ -49,11 +49,18 @@ class Phrases:
         transparent = head == "vowel" and 0 < len(rest) < len(tier)
         if transparent or (noun is None and head != "segment"):
             noun = words.noun(words.heads[head])
-            named = words.usual(rest, words.heads[head])
-            self.skipped = named.many if named else f"those outside the tier {self.shape.tier_name}"
-            if len(rest) <= _MOST_SKIPPED or not (named or self.shape.tier_name):
-                self.skipped = words.listed(rest, "and")
+            self.skipped = self._skipping(tier, rest)
         self.unit = noun
+
+    def _skipping(self, tier: SegmentSet, rest: SegmentSet) -> str:
+        words = self.words
+        if len(rest) > _MOST_SKIPPED and (named := words.usual(rest, tier | rest)):
+            return f"not counting {named.many}"
+        if min(len(rest), len(tier)) > 2 * _MOST_SKIPPED and self.shape.tier_name:
+            return f"counting only those on the tier {self.shape.tier_name}"
+        if len(rest) > max(len(tier), _MOST_SKIPPED):
+            return f"counting only {words.listed(tier, 'and')}"
+        return f"not counting {words.listed(rest, 'and')}"
 
     def noun(self, slot: Slot) -> Noun:
         words = self.words

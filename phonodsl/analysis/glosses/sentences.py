@@ -30,7 +30,7 @@ def sentence(phrases: Phrases, whole: str = "word") -> str:
         if shape.tier is not None and not shape.of_syllables:
             text = f"counting only {(unit or phrases.words.noun(phrases.visible)).many}, {text}"
     if phrases.skipped:
-        text += f", not counting {phrases.skipped}"
+        text += f", {phrases.skipped}"
     if shape.across:
         text += f" across a {shape.across} boundary"
     domain = whole if shape.domain == "word" else shape.domain

@@ -125,7 +125,15 @@ class _Reader:
     def slot(self, node: Node, position: int | None) -> Slot:
         spelled = node.children[0] if node.kind == "indexed" else node
         self._role = ""
-        return Slot(self.members(node, position) & self.visible, spelled.text, self._role)
+        earlier = len(self.marks)
+        members = self.members(node, position) & self.visible
+        inventory = self.resolver.inventory
+        for feature in (mark.feature for mark in self.marks[earlier:]):
+            # A variable passes over segments without its feature, which matters if they are many.
+            lacking = inventory.having(feature, "0") if feature in inventory.features else set()
+            if members != self.visible and len(members) > len(members & lacking) > len(members) / 4:
+                members -= lacking
+        return Slot(members, spelled.text, self._role)
 
     def members(self, node: Node, position: int | None) -> SegmentSet:
         """The segments that fit, whatever the variables and indices, which go into `marks`."""
