@@ -19,7 +19,7 @@ lazy from phonodsl.cli.output import (
 )
 lazy from phonodsl.models.fitting import fitting
 lazy from phonodsl.models.loading import load_grammar
-lazy from phonodsl.models.weight_statistics import statistics_of
+lazy from phonodsl.models.weight_statistics import check_testable, statistics_of
 lazy from phonodsl.overwriting import check_before_work
 lazy from phonodsl.phonology.table import Table
 lazy from phonodsl.render.blocks import Page
@@ -103,6 +103,8 @@ def command(
             )
         return
     assert corpus is not None
+    if show:
+        check_testable(loaded.spec)
     words = phonodsl.read_corpus(corpus, column=column, sheet=sheet)
     result = fitting(loaded.spec, words, FitSettings.resolve(settings))
     if saves:

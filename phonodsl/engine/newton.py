@@ -18,17 +18,17 @@ def slope_left(point: Floats, gradient: Floats, lower: Floats, upper: Floats) ->
 
 
 def descend(
-    loss: Loss, point: Floats, curvature: Floats, lower: Floats, upper: Floats, tolerance: float
+    loss: Loss, point: Floats, inverse: Floats, lower: Floats, upper: Floats, tolerance: float
 ) -> tuple[Floats, bool]:
     """The lowest point found, and whether its slope is within the tolerance.
 
-    Each step is Newton's, within the bounds, and corrects the curvature by BFGS.
+    Each step is Newton's, within the bounds, and corrects the curvature's `inverse` by BFGS.
     """
     value, gradient = loss(point)
+    if slope_left(point, gradient, lower, upper) <= tolerance:
+        return point, True
     for _ in range(_STEPS):
-        if slope_left(point, gradient, lower, upper) <= tolerance:
-            return point, True
-        step = _newton_step(curvature, gradient, lower - point, upper - point)
+        step = _newton_step(inverse, gradient, lower - point, upper - point)
         for _ in range(_HALVINGS):
             ahead = (point + step).clip(lower, upper)
             value_ahead, gradient_ahead = loss(ahead)
@@ -38,26 +38,39 @@ def descend(
             step /= 2
         else:
             break
-        change, foreseen = gradient_ahead - gradient, curvature @ step
-        if change @ step > 1e-8 * (foreseen @ step) > 0:
-            curvature = curvature + np.outer(change, change / (change @ step))
-            curvature -= np.outer(foreseen, foreseen / (foreseen @ step))
+        if slope_left(ahead, gradient_ahead, lower, upper) <= tolerance:
+            return ahead, True
+        inverse = _corrected(inverse, step, gradient_ahead - gradient)
         point, value, gradient = ahead, value_ahead, gradient_ahead
     return point, False
 
 
-def _newton_step(curvature: Floats, gradient: Floats, least: Floats, most: Floats) -> Floats:
-    """Weights that would pass a bound stop there, and the step is found again for the rest."""
-    step = np.zeros(len(gradient))
-    moving = ~((least >= 0) & (gradient > 0) | (most <= 0) & (gradient < 0))
+def _corrected(inverse: Floats, step: Floats, change: Floats) -> Floats:
+    """The nearest matrix that takes this change in the gradient to the step that caused it."""
+    bend = change @ step
+    if bend <= 1e-12 * (step @ step):
+        return inverse
+    foreseen = inverse @ change
+    other = (step * (1 + change @ foreseen / bend) / 2 - foreseen) / bend
+    corrected = np.column_stack([step, other]) @ np.vstack([other, step])
+    corrected += inverse
+    return corrected
+
+
+def _newton_step(inverse: Floats, gradient: Floats, least: Floats, most: Floats) -> Floats:
+    """Weights that would pass a bound stop there, and the step is found again for the rest.
+
+    Only a system the size of the stopped weights is solved, for their Lagrange multipliers.
+    """
+    stopped = (least >= 0) & (gradient > 0) | (most <= 0) & (gradient < 0)
+    step, unbounded = np.zeros(len(gradient)), -(inverse @ np.where(stopped, 0, gradient))
     while True:
-        pull = gradient[moving] + curvature[np.ix_(moving, ~moving)] @ step[~moving]
-        step[moving] = -np.linalg.solve(curvature[np.ix_(moving, moving)], pull)
+        rows = inverse[stopped]
+        multipliers = np.linalg.solve(rows[:, stopped], (step - unbounded)[stopped])
+        step = np.where(stopped, step, unbounded + multipliers @ rows)
         beyond = (step < least) | (step > most)
         step = step.clip(least, most)
-        moving &= ~beyond
+        stopped |= beyond
         if not beyond.any():
             break
-    if step @ gradient < 0:
-        return step
-    return (-gradient / curvature.diagonal()).clip(least, most)
+    return step if step @ gradient < 0 else (-gradient).clip(least, most)

@@ -1,5 +1,6 @@
 """The weights that minimise an `Objective`, and the check that they do."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -51,47 +52,67 @@ def optimise(
     chosen = np.ones(len(weights), dtype=bool) if free is None else free
     if not chosen.any():
         return weights
-    lower, upper = (bound[chosen] for bound in objective.bounds)
-    weights[chosen] = weights[chosen].clip(lower, upper)
-    spread = objective.spread if covariance is None else covariance.diagonal()
-    if spread is None:
-        spread = objective.expectations.covariance(weights).diagonal()
-    # In these units every weight has a like curvature, and its gradient is in standard errors.
-    scale = 1 / np.sqrt(spread.clip(0) + objective.precision + 1)[chosen]
-    bounds = lower / scale, upper / scale
+    weights[chosen] = weights.clip(*objective.bounds)[chosen]
+    if covariance is None and objective.spread is None:
+        objective = replace(objective, spread=objective.expectations.covariance(weights).diagonal())
+    return Search(objective, chosen, covariance).best(weights, tolerance)
 
-    def scaled_loss(scaled: Floats) -> tuple[float, Floats]:
-        stop_if_cancelled()
-        weights[chosen] = scaled * scale
-        loss, gradient = objective(weights)
-        return loss, gradient[chosen] * scale
 
-    scaled = weights[chosen] / scale
-    if covariance is not None:
-        curvature = (covariance + np.diag(objective.precision))[np.ix_(chosen, chosen)]
-        curvature = curvature * np.outer(scale, scale) + _RIDGE * np.eye(len(scale))
-        scaled, arrived = descend(scaled_loss, scaled, curvature, *bounds, tolerance)
-        if arrived:
-            weights[chosen] = (scaled * scale).clip(lower, upper)
+class Search:
+    """`optimise`, set up once for many starts. Without a `covariance`, it needs a `spread`."""
+
+    def __init__(self, objective: Objective, free: Bools, covariance: Floats | None):
+        self._objective, self._free = objective, free
+        spread = objective.spread if covariance is None else covariance.diagonal()
+        assert spread is not None
+        # In these units every weight has a like curvature, and its gradient is in standard errors.
+        self._scale = scale = 1 / np.sqrt(spread.clip(0) + objective.precision + 1)[free]
+        self._inverse = None
+        if covariance is not None:
+            curvature = (covariance + np.diag(objective.precision))[np.ix_(free, free)]
+            curvature = curvature * np.outer(scale, scale) + _RIDGE * np.eye(len(scale))
+            self._inverse = np.linalg.inv(curvature)
+
+    def best(self, start: Floats, tolerance: float, held: int | None = None) -> Floats:
+        """The weight with the number `held` stays as it is, like those that are not free."""
+        objective, free, scale, weights = self._objective, self._free, self._scale, start.copy()
+        lower, upper = objective.bounds
+        if held is not None:
+            lower[held] = upper[held] = start[held]
+        lower, upper = lower[free], upper[free]
+        bounds = lower / scale, upper / scale
+
+        def weights_at(scaled: Floats) -> Floats:
+            weights[free] = (scaled * scale).clip(lower, upper)
             return weights
-    options = {"gtol": tolerance, "ftol": 1e-15, "maxcor": 30}
-    for _ in range(_ATTEMPTS):  # A fresh start forgets the curvature that misled the last.
-        limits = Bounds(*bounds)
-        with _thread_pools().limit(limits=1):
-            result = minimize(
-                scaled_loss, scaled, jac=True, method="L-BFGS-B", bounds=limits, options=options
-            )
-        scaled = result.x
-        weights[chosen] = (scaled * scale).clip(lower, upper)
-        remaining = slope_left(scaled, result.jac, *bounds)
-        # A loss that is a sum of terms of size L can't show a gradient much below √(εL).
-        rounding = 1e-6 * np.sqrt(abs(result.fun) + np.abs(weights) @ np.abs(objective.observed))
-        if np.isfinite(result.fun) and remaining <= max(tolerance, _CLOSE_ENOUGH, rounding):
-            return weights
-    raise ConvergenceError(
-        "The search for the best weights did not converge, so there is no fit. Very large counts "
-        "or a very weak prior can cause this: scale the counts down, or lower sigma2."
-    )
+
+        def scaled_loss(scaled: Floats) -> tuple[float, Floats]:
+            stop_if_cancelled()
+            loss, gradient = objective(weights_at(scaled))
+            return loss, gradient[free] * scale
+
+        scaled = weights[free].clip(lower, upper) / scale
+        if self._inverse is not None:
+            scaled, arrived = descend(scaled_loss, scaled, self._inverse, *bounds, tolerance)
+            if arrived:
+                return weights_at(scaled)
+        limits, options = Bounds(*bounds), {"gtol": tolerance, "ftol": 1e-15, "maxcor": 30}
+        for _ in range(_ATTEMPTS):  # A fresh start forgets the curvature that misled the last.
+            with _thread_pools().limit(limits=1):
+                result = minimize(
+                    scaled_loss, scaled, jac=True, method="L-BFGS-B", bounds=limits, options=options
+                )
+            scaled = result.x
+            remaining = slope_left(scaled, result.jac, *bounds)
+            # A loss that is a sum of terms of size L can't show a gradient much below √(εL).
+            size = abs(result.fun) + np.abs(weights_at(scaled)) @ np.abs(objective.observed)
+            allowed = max(tolerance, _CLOSE_ENOUGH, 1e-6 * np.sqrt(size))
+            if np.isfinite(result.fun) and remaining <= allowed:
+                return weights
+        raise ConvergenceError(
+            "The search for the best weights did not converge, so there is no fit. Very large "
+            "counts or a very weak prior can cause this: scale the counts down, or lower sigma2."
+        )
 
 
 @cache

@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from phonodsl.engine.objective import Expectations, Objective
-from phonodsl.engine.optimiser import optimise
+from phonodsl.engine.optimiser import Search, optimise
 from phonodsl.phonology.arrays import Bools, Floats
 from phonodsl.reporter import progress, warn
 
@@ -91,6 +91,7 @@ class _Profiles:
     def __init__(self, objective: Objective, best: Floats, free: Bools, covariance: Floats):
         self._objective, self._best, self._free = objective, best, free
         self._covariance = covariance
+        self._search = Search(objective, free, covariance)
         self._loss, self._gradient = objective(best)
         # A direction that neither data nor prior bear on gets a huge variance, not an error.
         strengths, axes = np.linalg.eigh(self._curvature()[np.ix_(free, free)])
@@ -117,8 +118,7 @@ class _Profiles:
         # The others follow in a straight line only so far.
         start = foreseen if np.abs(foreseen - plain).max() < 1 else plain
         start[number] = value
-        others = self._free & (np.arange(len(near)) != number)
-        found = optimise(self._objective, start, others, _TOLERANCE, self._covariance)
+        found = self._search.best(start, _TOLERANCE, held=number)
         loss, gradient = self._objective(found)
         return found, loss - self._loss, float(gradient[number])
 

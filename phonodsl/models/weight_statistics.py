@@ -10,7 +10,7 @@ import numpy as np
 from phonodsl.engine.fitting import prior_of
 from phonodsl.engine.settings import FitSettings
 from phonodsl.engine.uncertainty import STATISTICS, weight_table
-from phonodsl.errors import PhonodslError
+from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.language.parts import constraint_sections, detail_of
 from phonodsl.models.fitting import Fitting, fitting
 from phonodsl.phonology.corpus import Corpus
@@ -18,15 +18,27 @@ from phonodsl.phonology.specification import Specification
 from phonodsl.phonology.table import Table
 from phonodsl.reporter import command, note, quietly
 
+MAX_TESTED_CONSTRAINTS = 2_000
+
 _EVIDENCE = re.compile(r"[^\S\n]*// O [0-9.,e+]+, E [0-9]")
 """How version 0.1 marked a constraint as learned."""
 
 _SAME_WEIGHT = 0.002
 
 
+def check_testable(spec: Specification) -> None:
+    """Every weight is tested by refitting all the others, so the time grows as their square."""
+    if len(spec.constraints) > MAX_TESTED_CONSTRAINTS:
+        raise LimitError(
+            f"The statistics of weights are for at most {MAX_TESTED_CONSTRAINTS:,} constraints, "
+            f"and this grammar has {len(spec.constraints):,}. Test a grammar with fewer."
+        )
+
+
 def statistics_of(result: Fitting, skipped: Collection[int] = ()) -> Table:
     """A row for each constraint. Hard and kept ones, and those `skipped`, have just a weight."""
     spec = result.spec
+    check_testable(spec)
     names = [each.name for each in spec.constraints]
     learned = np.array(_learned(spec), dtype=bool)
     wanted = np.array([number not in skipped for number in range(len(names))], dtype=bool)
@@ -62,6 +74,7 @@ def settings_for(spec: Specification, given: dict[str, Any]) -> FitSettings:
 
 def statistics_as_fitted(spec: Specification, corpus: Corpus, detail: bool, unknown: str) -> Table:
     """For the weights that the grammar has, which must be those that the corpus gives."""
+    check_testable(spec)
     with quietly():
         result = fitting(spec, corpus, settings_for(spec, {"unknown": unknown}))
     estimated = result.fit.estimated
