@@ -3,7 +3,6 @@
 import codecs
 import os
 import re
-import shutil
 import sys
 import unicodedata
 import zlib
@@ -12,6 +11,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from os import PathLike
 from pathlib import Path
 lazy import gzip
+lazy import shutil
 
 from phonodsl.confinement import check_allowed
 from phonodsl.errors import LimitError, PhonodslError

@@ -1,9 +1,9 @@
 """The `phonodsl` command: finds the subcommand, and turns faults into messages and exit codes."""
 
-from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from typing import Any
+lazy from difflib import get_close_matches
 
 import click
 

@@ -48,7 +48,12 @@ lazy from phonodsl.language.parts import detail_of
 lazy from phonodsl.language.portability import text_for
 lazy from phonodsl.models.fitting import fitted, fitting
 lazy from phonodsl.models.normalising import Normalised
-lazy from phonodsl.models.weight_statistics import settings_for, statistics_as_fitted, statistics_of
+lazy from phonodsl.models.weight_statistics import (
+    check_testable,
+    settings_for,
+    statistics_as_fitted,
+    statistics_of,
+)
 lazy from phonodsl.phonology.frequency import counted
 lazy from phonodsl.render.html import grammar_html
 
@@ -185,6 +190,7 @@ class Grammar(Model):
         >>> print(row.constraint, round(row.low, 1), row.high, row.p < 0.001)
         NoEngma 5.5 inf True
         """
+        check_testable(self._spec)
         result = fitting(self._spec, as_corpus(corpus), settings_for(self._spec, settings))
         return to_frame(statistics_of(result))
 

@@ -64,6 +64,16 @@ def project(words: Words, inventory: Inventory, tier: SegmentSet) -> Words:
     return _kept(words, inventory, _members(words, inventory, tier))
 
 
+def vowel_counts(words: Words, inventory: Inventory) -> Ints:
+    return _totals(words, _members(words, inventory, vowels_of(inventory)))
+
+
+def lacks_onset(words: Words, inventory: Inventory) -> Bools:
+    """Which words begin with a vowel, or are empty."""
+    is_vowel = np.append(_members(words, inventory, vowels_of(inventory)), True)
+    return is_vowel[words.starts] | (words.lengths == 0)
+
+
 def _is_vowel(segment: str, letters: frozenset[str]) -> bool:
     spelling = unicodedata.normalize("NFD", segment).lstrip("ˈˌ'")
     if segment in arpabet.VOWELS or _SYLLABIC_MARKS.intersection(spelling):

@@ -4,7 +4,7 @@ import numpy as np
 
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.words import Words
-lazy from phonodsl.phonology.syllables import project, vowels_of, word_part
+lazy from phonodsl.phonology.syllables import lacks_onset, vowel_counts, word_part
 
 CLUSTERS, WORDS = "clusters", "words"
 
@@ -18,7 +18,7 @@ _NEARLY_ALL = 0.95
 
 def parts_of_words(words: Words, inventory: Inventory) -> str | None:
     """What these distinct forms are, if they are parts of words rather than whole ones."""
-    vowels = project(words, inventory, vowels_of(inventory)).lengths
+    vowels = vowel_counts(words, inventory)
     if np.mean(vowels == 0) >= _MOST:
         # Consonantal roots, and words in an alphabet whose vowels we can't tell, are longer.
         mostly_short = np.average(words.lengths <= 2, weights=words.counts) > 0.5
@@ -27,6 +27,8 @@ def parts_of_words(words: Words, inventory: Inventory) -> str | None:
         )
     if np.mean(vowels == words.lengths) > _NEARLY_ALL:
         return "sequences of vowels"
+    if np.mean(lacks_onset(words, inventory)) <= _NEARLY_ALL:  # Much quicker than finding rimes.
+        return None
     if np.mean(word_part(words, inventory, "rime").lengths == words.lengths) > _NEARLY_ALL:
         return "rimes"
     return None
@@ -34,7 +36,7 @@ def parts_of_words(words: Words, inventory: Inventory) -> str | None:
 
 def vowel_share(words: Words, inventory: Inventory) -> float:
     """The share of the words that have a vowel."""
-    return float(np.mean(project(words, inventory, vowels_of(inventory)).lengths > 0))
+    return float(np.mean(vowel_counts(words, inventory) > 0))
 
 
 def kind_of_forms(words: Words, inventory: Inventory) -> str:

@@ -63,8 +63,8 @@ class Words:
         count is 0 was not seen, and is no evidence under any scheme.
         """
         found = dict(zip(self.forms, range(len(self)), strict=True))
-        keys = np.array([found[form] for form in self.forms], dtype=np.intp)
-        chosen = np.array([found[form] for form in sorted(found)], dtype=np.intp)
+        keys = np.fromiter(map(found.__getitem__, self.forms), np.intp, len(self))
+        chosen = np.array(sorted(found.values(), key=self.forms.__getitem__), dtype=np.intp)
         counts = totals(keys, self.counts)[chosen]
         if not counts.any():
             raise PhonodslError("There is nothing to train on: no word has a count above 0.")

@@ -1,9 +1,9 @@
 """From the cells of a file's column of words to the words themselves."""
 
-import html
 import re
 from dataclasses import replace
 from functools import cache
+lazy import html
 
 from phonodsl.phonology.layout import passed_over
 from phonodsl.reporter import warn

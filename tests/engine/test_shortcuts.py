@@ -6,6 +6,7 @@ import pytest
 import phonodsl
 from phonodsl.engine.matcher import Matcher
 from phonodsl.engine.moves import BlockMoves, SparseMoves
+from phonodsl.models.weight_statistics import MAX_TESTED_CONSTRAINTS
 from phonodsl.phonology.partition import numbered_rows
 from phonodsl.phonology.words import Words
 
@@ -36,3 +37,9 @@ def test_moves_agree_with_a_full_matrix(block):
     assert moves.backward(behind[0]) == pytest.approx(matrix @ behind[0])
     wanted = (ahead[:, :, None] * behind[:, successor]).sum(axis=0)
     assert moves.meetings(ahead, behind) == pytest.approx(wanted)
+
+
+def test_too_many_weights_to_test_are_refused_before_the_words_are_read():
+    bans = [f"constraint C{number}: *p a" for number in range(MAX_TESTED_CONSTRAINTS + 1)]
+    with pytest.raises(phonodsl.LimitError, match="at most 2,000 constraints"):
+        phonodsl.parse("\n".join(["inventory p a", *bans])).weight_statistics(["x"])
