@@ -6,17 +6,17 @@ from pathlib import Path
 from phonodsl.datasets.locate import locate
 from phonodsl.errors import LimitError, PhonodslError
 from phonodsl.files import Source, decode, ending_of, is_model, name_of, read_bytes
-from phonodsl.language import reader
-from phonodsl.language.diagnostics import GrammarError, render
-from phonodsl.models.grammar import Grammar
 from phonodsl.models.model import Model
 from phonodsl.phonology.inventory import Inventory
-from phonodsl.phonology.specification import Specification
 from phonodsl.reporter import warn
 from phonodsl.tables.grid import is_workbook
+lazy from phonodsl.language import reader
+lazy from phonodsl.language.diagnostics import GrammarError, render
 lazy from phonodsl.language.editing import from_inventory
+lazy from phonodsl.models.grammar import Grammar
 lazy from phonodsl.models.kinds import backend_of
 lazy from phonodsl.models.storage import StoredModel, read_model
+lazy from phonodsl.phonology.specification import Specification
 lazy from phonodsl.tables.features import parse_features
 
 _TABLE_SUFFIXES = (".tsv", ".csv", ".tab")

@@ -167,9 +167,9 @@ def _delimiter(text: str) -> str:
 def _rare_delimiter(lines: list[str]) -> str:
     """A backslash or a bar. Both are also in segments, so it takes numbers or a border to tell."""
     for mark in "\\|":
-        rows = [line.strip().split(mark) for line in lines if "\t" not in line]
-        if len(rows) < max(2, len(lines)) or min(map(len, rows)) < 2:
+        if len(lines) < 2 or not all(mark in line and "\t" not in line for line in lines):
             continue
+        rows = [line.strip().split(mark) for line in lines]
         bordered = all(not row[0] and not row[-1] and row[2:] for row in rows)
         columns = zip(*rows[1:], strict=False)
         if bordered or any(all(cell.strip().isdecimal() for cell in cells) for cells in columns):

@@ -32,5 +32,10 @@ class Numbering:
         keys = firsts.astype(np.int64) * self._base + seconds
         if not len(self):
             return np.full(keys.shape, ABSENT)
+        if self._keys[-1] - self._keys[0] < 8 * keys.size:  # A table beats searching.
+            before = self._keys[0] - 1
+            table = np.full(self._keys[-1] - before + 2, ABSENT)
+            table[self._keys - before] = np.arange(len(self))
+            return np.where(seconds != ABSENT, table.take(keys - before, mode="clip"), ABSENT)
         places = np.searchsorted(self._keys, keys).clip(max=len(self) - 1)
         return np.where((self._keys[places] == keys) & (seconds != ABSENT), places, ABSENT)

@@ -29,6 +29,7 @@ from phonodsl.phonology.words import Words
 from phonodsl.reporter import progress
 from phonodsl.settings import setting
 lazy from phonodsl.models.backends.neural.elman import ElmanNetwork, SingleSteps
+lazy from phonodsl.models.backends.neural.steps import adam, plain_descent, take_step
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,17 +120,13 @@ def _updater(
             np.split(tokens, starts[1:]),
         )
         return lambda batch: steps.take(sequences[batch[0]], labels[batch[0]])
-    optimizer = (
-        torch.optim.SGD(network.parameters(), settings.learning_rate)
-        if plain
-        else torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
-    )
+    learned: list[torch.Tensor] = [each for each in network.parameters() if each.requires_grad]
+    rate = settings.learning_rate
+    rule = plain_descent(rate) if plain else adam(learned, rate)
 
     def update(batch: Ints) -> None:
         outputs = network(tokens, starts[batch], sizes[batch], plain and device.type != "mps")
-        optimizer.zero_grad()
         wanted = torch.from_numpy(labels[batch]).to(device)
-        torch.nn.functional.cross_entropy(outputs, wanted).backward()
-        optimizer.step()
+        take_step(rule, learned, torch.nn.functional.cross_entropy(outputs, wanted))
 
     return update

@@ -1,15 +1,14 @@
 """Training the network of `rnn-lm`, with early stopping."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import torch
-from torch.optim.adamw import adamw
 
 from phonodsl.models.backends.backend import Arrays
 from phonodsl.models.backends.neural.lm_network import LanguageNetwork
 from phonodsl.models.backends.neural.runtime import equal_batches, find_device, seeded, weights_of
+from phonodsl.models.backends.neural.steps import adam, take_step
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.splits import split
@@ -85,35 +84,17 @@ class _Update:
 
     def __init__(self, network: LanguageNetwork, kept: LanguageNetwork, settings: RNNLMSettings):
         self._pairs = list(zip(kept.parameters(), network.parameters(), strict=True))
-        self._learned = [each for each in network.parameters() if each.requires_grad]
-        # torch.optim's classes load its compiler, which takes as long as an epoch.
-        self._adamw = partial(
-            adamw,
-            exp_avgs=[torch.zeros_like(each) for each in self._learned],
-            exp_avg_sqs=[torch.zeros_like(each) for each in self._learned],
-            max_exp_avg_sqs=[],
-            state_steps=[each.new_zeros(()) for each in self._learned],
-            lr=settings.learning_rate,
-            weight_decay=settings.weight_decay,
-            beta1=0.9,
-            beta2=0.999,
-            eps=1e-8,
-            amsgrad=False,
-            maximize=False,
-            fused=True,
-        )
+        self._learned: list[torch.Tensor] = [
+            each for each in network.parameters() if each.requires_grad
+        ]
+        self._rule = adam(self._learned, settings.learning_rate, settings.weight_decay)
         self._memory = _AVERAGED_SHARE if settings.averaging else 0.0
         self._steps = 0
 
     def __call__(self, loss: torch.Tensor) -> None:
-        for each in self._learned:
-            each.grad = None
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(self._learned, _MAX_GRADIENT)
-        with torch.no_grad():
-            self._adamw(self._learned, [each.grad for each in self._learned])
-            for average, latest in self._pairs:
-                average.lerp_(latest, 1 / (1 + self._steps * self._memory))
+        take_step(self._rule, self._learned, loss, _MAX_GRADIENT)
+        for average, latest in self._pairs:
+            average.lerp_(latest.detach(), 1 / (1 + self._steps * self._memory))
         self._steps += 1
 
 
