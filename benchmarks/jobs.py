@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+# The longest jobs, by the start of their names.
 SLOW = (
     "replicate",
     "learn, Wargamay, 4-grams",
     "learn, Wargamay, tiers auto",
-    "learn, Turkish, tiers auto",
+    "learn, Wargamay, oe",
+    "learn, Turkish",
     "learn, 150 made-up segments",
     "train rnn-lm, 13,000 words",
 )

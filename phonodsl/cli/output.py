@@ -9,10 +9,10 @@ import click
 
 from phonodsl.cli.endings import format_named
 from phonodsl.files import write_file
-from phonodsl.phonology.table import Table
-from phonodsl.tables.writing import render_pieces, write_table
+lazy from phonodsl.phonology.table import Table
 lazy from phonodsl.render.blocks import Page, block_of
 lazy from phonodsl.render.formats import render_page
+lazy from phonodsl.tables.writing import render_pieces, write_table
 
 READABLE = ("table", "latex", "markdown", "html")
 """The formats for people. The others are for programs."""

@@ -23,7 +23,7 @@ def prepare() -> None:
     # Our matrices are small: more threads gain nothing, and crawl when the machine is busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Collecting garbage among freshly loaded modules, and again at exit, is a sixth of a short run.
-    gc.set_threshold(30_000)
+    gc.set_threshold(200_000)
     atexit.register(_skip_last_collection)
     for each in STOP_SIGNALS:
         if signal.getsignal(each) is signal.SIG_DFL:  # `nohup` has its own plan.
