@@ -14,7 +14,7 @@ from phonodsl.phonology.words import Words
 
 _TINY = 1e-20
 
-_MARKUP, _CLUSTER_LENGTH = 1.15, 2.5
+_MARKUP, _CLUSTER_LENGTH = 1.1, 2.5
 """Leaky constraints make every long word look bad. Forms as short as onsets need no guard."""
 
 

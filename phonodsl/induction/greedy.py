@@ -7,7 +7,7 @@ import numpy as np
 
 from phonodsl.engine.distribution import Distribution
 from phonodsl.induction.candidate_search import CandidateSearch
-from phonodsl.induction.criteria import Gain
+from phonodsl.induction.criteria import Gain, are_clusters
 from phonodsl.induction.draft import Draft, LearnedConstraint
 from phonodsl.induction.projection import Candidate, Projection
 from phonodsl.induction.pruning import can_prune, pruned, thinned
@@ -19,13 +19,16 @@ _ONE_BY_ONE_ARCS = 3_000_000
 
 _PRUNING_ARCS = 1_000_000
 
+_BROAD, _SMALL_CORE = 50, 8
+"""How many broad constraints are added, unless the core is small: they would only repeat it."""
+
 _NOMINAL = Gain(price=0.15)
 """About a nat and a half for a constraint."""
 
 _OVERSHOOT = 1.25
 """A limited grammar is grown this much too large and pruned back, to swap out early choices."""
 
-_SEGMENT_MARKUP = 1.1
+_SEGMENT_MARKUP = 1.15
 """While the detail is chosen, segments count as this much commoner, which presses their terms to 0.
 
 Otherwise a segment that the detail bans almost everywhere gets a term far below the rest. Since the
@@ -58,14 +61,19 @@ def learn_by_gain(state: LearnerState, most: float) -> None:
 
 
 def add_broad_detail(state: LearnerState, start: Draft) -> None:
-    """Add what would be learned from `start` if there were no core.
+    """Add what would be learned first from `start`, if there were no core.
 
-    Among clusters, a core of narrow bans covers every gap once, and leaves no reason to prefer one
-    unattested cluster to another. Broad bans overlap, and so they grade the gaps.
+    A core of narrow bans covers every gap once, and leaves no reason to prefer one unattested
+    cluster to another. Broad bans overlap, and so they grade the gaps.
     """
+    if len(state.draft.findings) < _SMALL_CORE:
+        return
     core, state.draft = state.draft, start
     try:
-        learn_by_gain(state, np.inf)
+        if are_clusters(state.words):  # Quick to learn in full.
+            learn_by_gain(state, np.inf)
+        else:
+            grow(state, range(1, min(state.settings.max_gram, 3) + 1), _BROAD, state.refit)
         broad = state.draft
     finally:
         state.draft = core

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from phonodsl.induction.core.search import MAX_CORE, CoreSearch
 from phonodsl.induction.core.statements import gaps
-from phonodsl.induction.criteria import Accurate, Criterion, Gain, Unbroken, are_clusters
+from phonodsl.induction.criteria import Accurate, Criterion, Gain, Unbroken
 from phonodsl.induction.draft import Draft, LearnedConstraint
 from phonodsl.induction.greedy import add_broad_detail, learn_bans, learn_by_gain
 from phonodsl.induction.sampled_draft import first_draft
@@ -66,7 +66,7 @@ def _core_then_detail(state: LearnerState, most: float) -> None:
         vowels = state.vocabulary.conventional.get("V", frozenset())
         tiers = [tier for tier in _tiers_used(state.draft) if tier.members <= vowels]
         _open_tiers(state, tiers, Gain.for_corpus(state.words))
-        if most == math.inf and are_clusters(state.words):
+        if most == math.inf:
             add_broad_detail(state, start)
         learn_by_gain(state, most)
 

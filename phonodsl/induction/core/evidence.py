@@ -16,7 +16,7 @@ from phonodsl.phonology.words import Words
 _SAMPLE_RATIO, _SAMPLE_SEGMENTS = 6, (20_000, 150_000)
 """The sample is this many times the corpus, within these bounds."""
 
-_ATTESTED_WORDS, _ATTESTED_SHARE = 4, 0.001
+_ATTESTED_WORDS, _ATTESTED_SHARE = 4, 0.0015
 """A well-attested sequence occurs this often, and in this share of the words."""
 
 _THREES = 4

@@ -159,7 +159,9 @@ class Shape:
             scores = np.minimum(halves[:2].sum(axis=0), _LOPSIDED * halves[:2].min(axis=0))
             # If the pairs that obey it are missing too, the relation is not what matters.
             if self.links[0].otherwise is not None:
-                scores *= (halves[2:].sum(axis=0) < 0) & (halves[2:].max(axis=0) < scores / 2)
+                scores *= (halves[2:].sum(axis=0) < 0) & (
+                    halves[2:].max(axis=0) < scores / _LOPSIDED / 2
+                )
             if self.alike:
                 scores *= np.eye(len(first.phrases))
         else:
