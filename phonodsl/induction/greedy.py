@@ -19,8 +19,8 @@ _ONE_BY_ONE_ARCS = 3_000_000
 
 _PRUNING_ARCS = 1_000_000
 
-_BROAD, _SMALL_CORE = 50, 8
-"""How many broad constraints are added, unless the core is small: they would only repeat it."""
+_BROAD = 50
+"""How many broad constraints the detail of whole words starts from."""
 
 _NOMINAL = Gain(price=0.15)
 """About a nat and a half for a constraint."""
@@ -36,10 +36,11 @@ smallest term is 0, all the others would then be high, and long words would scor
 """
 
 
-def learn_by_gain(state: LearnerState, most: float) -> None:
+def learn_by_gain(state: LearnerState, most: float, pressing: bool = True) -> None:
+    """Add detail until none pays or there are `most` findings, `pressing` the terms towards 0."""
     orders = range(1, state.settings.max_gram + 1)
     segments = state.draft.segments
-    if segments is not None:
+    if segments is not None and pressing:
         state.draft = replace(state.draft, segments=_SEGMENT_MARKUP * segments)
     state.refit()
     if most == np.inf:  # Pairs first, so that a triple says only what no pair can.
@@ -66,8 +67,6 @@ def add_broad_detail(state: LearnerState, start: Draft) -> None:
     A core of narrow bans covers every gap once, and leaves no reason to prefer one unattested
     cluster to another. Broad bans overlap, and so they grade the gaps.
     """
-    if len(state.draft.findings) < _SMALL_CORE:
-        return
     core, state.draft = state.draft, start
     try:
         if are_clusters(state.words):  # Quick to learn in full.

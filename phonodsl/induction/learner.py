@@ -20,6 +20,9 @@ from phonodsl.phonology.specification import HARD, Specification, Tier
 from phonodsl.phonology.words import Words
 from phonodsl.reporter import progress, warn
 
+_SMALL_CORE = 8
+"""With fewer constraints than this, aids to the detail could only repeat them or fit noise."""
+
 MAX_PROPOSED_TIER_ARCS = 250_000
 """A tier that the learner found gets no detail if that could add more to the automaton."""
 
@@ -66,9 +69,10 @@ def _core_then_detail(state: LearnerState, most: float) -> None:
         vowels = state.vocabulary.conventional.get("V", frozenset())
         tiers = [tier for tier in _tiers_used(state.draft) if tier.members <= vowels]
         _open_tiers(state, tiers, Gain.for_corpus(state.words))
-        if most == math.inf:
+        rich = len(state.draft.weights) >= _SMALL_CORE
+        if rich and most == math.inf:
             add_broad_detail(state, start)
-        learn_by_gain(state, most)
+        learn_by_gain(state, most, pressing=rich)
 
 
 def _by_other_method(state: LearnerState, most: float) -> None:

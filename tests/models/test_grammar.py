@@ -216,4 +216,4 @@ def test_bans_added_to_a_fitted_grammar_call_for_a_new_fit():
     with pytest.warns(PhonodslWarning, match="fitted without the new bans"):
         learned = phonodsl.learn(fitted, corpus, method="categorical", frequency="counts")
     assert learned.weights["*a a"] == fitted.weights["*a a"]
-    assert learned.weights["*p p"] == math.inf
+    assert learned.score(["p p"]).penalty[0] == math.inf
