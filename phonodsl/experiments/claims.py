@@ -58,7 +58,7 @@ class Claim:
 
     @property
     def is_published(self) -> bool:
-        return self.value is not None or self.at_least is not None
+        return self.value is not None or self.at_least is not None or self.no_data
 
     def holds(self, ours: float) -> bool | None:
         if math.isnan(ours):
