@@ -141,6 +141,8 @@ def _spellings(census: Census) -> Iterator[Doubt]:
 def _several_letters(census: Census, table: Inventory) -> Iterator[Doubt]:
     found = census.segmentation
     if found.spaced:
+        if lines := tuple(_affricates_in_two(census)):
+            yield Doubt("These affricates are also written as two segments. To join those:", lines)
         return
     if joined := [segment for segment in table.segments if segment in found.joined]:
         yield Doubt(
@@ -149,6 +151,19 @@ def _several_letters(census: Census, table: Inventory) -> Iterator[Doubt]:
         )
     if lines := tuple(_possible_segments(found.text, table)):
         yield Doubt("Each of these is read as two segments. To make it one:", lines)
+
+
+def _affricates_in_two(census: Census) -> Iterator[tuple[str, str]]:
+    counts = census.counts()
+    codes = {segment: code for code, segment in enumerate(census.segments)}
+    commonest = {_bare(segment): segment for segment in sorted(counts, key=counts.__getitem__)}
+    for letters, segment in sorted(commonest.items()):
+        stop, release = letters[:1], letters[1:]
+        if letters[:2] in AFFRICATES and stop in codes and release in codes:
+            found = (census.codes[:-1] == codes[stop]) & (census.codes[1:] == codes[release])
+            if found.any():
+                evidence = f"{found.sum():,} in two, and whole in {in_words(counts[segment])}"
+                yield _alias(f"{stop} {release}", segment), evidence
 
 
 def _possible_segments(text: str, table: Inventory) -> Iterator[tuple[str, str]]:

@@ -99,6 +99,12 @@ def unreserved(symbol: Node) -> str:
     return symbol.value
 
 
+def new_spelling(symbol: Node) -> str:
+    """One symbol, or a run of them with a space between each, as in `"t ʃ"`."""
+    parts = symbol.value.split()
+    return symbol.value if parts[1:] and " ".join(parts) == symbol.value else new_symbol(symbol)
+
+
 def new_symbol(symbol: Node) -> str:
     segment = unreserved(symbol)
     if segment.split() != [segment]:

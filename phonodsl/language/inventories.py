@@ -13,7 +13,7 @@ from phonodsl.language.diagnostics import (
     past_limit,
 )
 from phonodsl.language.feature_rows import FeatureRows
-from phonodsl.language.feature_tables import SIGNS, new_symbol, unreserved
+from phonodsl.language.feature_tables import SIGNS, new_spelling, new_symbol, unreserved
 from phonodsl.language.features import Features, feature_key, plain_sign, split_value
 from phonodsl.language.spelling import quote, spell_symbol
 from phonodsl.language.syntax import Node
@@ -171,7 +171,7 @@ class InventoryBuilder:
 
     def _alias(self, line: Node) -> None:
         new, old = line.children
-        if new_symbol(new) in self.places:
+        if new_spelling(new) in self.places:
             swapped = f"the new spelling comes first: `alias {old.text} = {new.text}`"
             hint = "" if old.value in self.places else swapped
             raise fault(new, f"`{new.value}` is already a segment", hint)

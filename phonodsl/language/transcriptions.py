@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from phonodsl.language.diagnostics import Report, fault, listed, near_miss
-from phonodsl.language.feature_tables import new_symbol
+from phonodsl.language.feature_tables import new_spelling, new_symbol
 from phonodsl.language.spelling import spell_symbol
 from phonodsl.language.syntax import Node
 from phonodsl.phonology.transcription import ALPHABETS, PROSODY, Transcription
@@ -58,4 +58,4 @@ def _listed(first: Node, symbols: list[Node], alphabet: str) -> list[str]:
         wordy = symbol.text.isascii() and symbol.text.isalpha() and len(symbol.text) > len("AH0")
         if first.text == "without" and wordy and symbol.text not in PROSODY:
             raise fault(symbol, f"expected a symbol, or {listed(PROSODY, 'or')}")
-    return list(map(new_symbol, symbols))
+    return list(map(new_spelling if first.text == "skip" else new_symbol, symbols))

@@ -187,7 +187,7 @@ def _encode_batch(
     text = "\n".join([*written, ""])
     lookup = inventory.codes | dict.fromkeys(inventory.transcription.skip, _SKIPPED) | {"\n": _END}
     as_typed = spaced and not inventory.transcription.alphabet
-    if as_typed and len(forms) >= _MANY_WORDS:
+    if as_typed and len(forms) >= _MANY_WORDS and not inventory.runs:
         codes = spaced_codes(text, lookup | dict.fromkeys(inventory.aliases, _ALIAS), _UNKNOWN)
         if _ALIAS not in codes:
             return list(forms), codes

@@ -69,6 +69,12 @@ class Inventory:
         return codes | {alias: codes[segment] for alias, segment in self.aliases.items()}
 
     @cached_property
+    def runs(self) -> tuple[str, ...]:
+        """The spellings that are several symbols in a row, such as `t ʃ`, longest first."""
+        spaced = (each for each in (*self.aliases, *self.transcription.skip) if " " in each)
+        return tuple(sorted(spaced, key=len, reverse=True))
+
+    @cached_property
     def everything(self) -> SegmentSet:
         return frozenset(self.segments).difference(self.boundaries)
 

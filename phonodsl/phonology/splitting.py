@@ -16,8 +16,16 @@ def symbols_in(text: str, inventory: Inventory, spaced: bool) -> list[str]:
     >>> symbols_in("tsi\nsax\n", Inventory(("t", "s", "ts", "a", "i")), spaced=False)
     ['ts', 'i', '\n', 's', 'a', 'x', '\n']
     """
+    symbols = _cut(text, inventory, spaced)
+    if not inventory.runs:
+        return symbols
+    runs = "|".join(map(re.escape, inventory.runs))
+    return re.findall(f"(?:{runs})(?![^ ])|[^ ]+", " ".join(symbols))
+
+
+def _cut(text: str, inventory: Inventory, spaced: bool) -> list[str]:
     transcription = inventory.transcription
-    spellings = (*inventory.codes, *transcription.skip)
+    spellings = tuple(each for each in (*inventory.codes, *transcription.skip) if " " not in each)
     if transcription.alphabet == "ipa":
         text = ipa.respelled(text, transcription, spellings)
         # Among spaced segments, an unknown `ts` is no more `t s` than it is in any other grammar.

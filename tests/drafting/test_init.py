@@ -232,3 +232,23 @@ def test_optional_sounds_are_not_kept_in_silence():
     grammar = phonodsl.init(words := ["p(ə)ti", "ami"])
     assert split(grammar, words) == ["p ə t i", "a m i"]
     assert "in parentheses, in 1 word, is read as pronounced" in grammar.spec.text
+
+
+def test_an_affricate_spaced_in_two_can_be_joined():
+    words = ["t͡ʃ a", "a t ʃ", "t a ʃ", "a t ʃʰ", "a t", "ʃ a"]
+    draft = phonodsl.init(words)
+    line = 'alias "t ʃ" = t͡ʃ'
+    assert line in offered(draft)
+    assert split(draft, words) == words
+    joined = phonodsl.parse(f"{draft.spec.text}\n{line}")
+    assert split(joined, words) == ["t͡ʃ a", "a t͡ʃ", *words[2:]]
+    assert split(joined, ["atʃa"]) == ["a t͡ʃ a"]
+    skipping = phonodsl.parse(f"{joined.spec.text}\ntranscription skip t͡ʃ")
+    assert split(skipping, words) == words[2:]
+    assert split(phonodsl.parse(skipping.export("phon")), words) == words[2:]
+
+
+def test_a_run_is_joined_in_a_long_list_with_no_transcription():
+    grammar = phonodsl.parse('inventory T SH CH AA\nalias "T SH" = CH')
+    words = [" ".join(word) for word in product(["T", "SH", "AA"], repeat=7)]
+    assert split(grammar, words) == [word.replace("T SH", "CH") for word in words]
