@@ -6,7 +6,7 @@ import click
 
 import phonodsl
 from phonodsl.cli import options
-from phonodsl.cli.endings import check_ending
+from phonodsl.cli.endings import check_ending, format_named
 lazy from phonodsl.cli.output import print_message
 lazy from phonodsl.exchange.exporting import PARTS, symbols_path
 lazy from phonodsl.models.loading import load_grammar
@@ -16,7 +16,7 @@ _FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "
 
 @click.command("export")
 @click.argument("grammar")
-@click.option("--to", required=True, type=click.Choice(_FORMATS), help="The format.")
+@click.option("--to", type=click.Choice(_FORMATS), help="The format. Default: as -o ends.")
 @click.option("-o", "--output", metavar="FILE|FOLDER", help="Where to write. Default: print.")
 @click.option("--fragment", is_flag=True, help="latex, html: just what goes inside a document.")
 @options.detail
@@ -39,7 +39,7 @@ _FORMATS = ("phon", "latex", "markdown", "html", "tsv", "csv", "json", "ucla", "
 @options.word_file
 def command(
     grammar: str,
-    to: str,
+    to: str | None,
     output: str | None,
     words: str | None,
     corpus: str | None,
@@ -58,6 +58,10 @@ def command(
     otsoft                 violations in --words, for OTSoft and maxent.ot
     att                    the automaton for OpenFst, and its .syms beside -o
     """
+    to = to or format_named(output or "")
+    if to is None or to not in _FORMATS:
+        check_ending(output, _FORMATS)
+        raise click.UsageError(f"Give the format with --to: {', '.join(_FORMATS)}.")
     loaded = load_grammar(grammar)
     check_ending(output, [to, "tsv"] if to in ("otsoft", "ucla") else [to])
     for name, source in ("words", words), ("corpus", corpus):

@@ -1,5 +1,6 @@
 """`phonodsl score`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -43,6 +44,12 @@ def command(
 
     Several models get one column each, of their wellformedness, headed by the model's name.
     """
+    for name in models[1:]:
+        if " " in name and not Path(name).suffix and not Path(name).exists():
+            raise click.UsageError(
+                f'"{name}" stands where a model should. To score several words, put them in a '
+                "file, one to a line, or give them to `phonodsl explain`."
+            )
     if len(models) == 1:
         loaded = phonodsl.load(models[0])
         table = loaded.score_table(words_given([words], column, sheet), **scoring)

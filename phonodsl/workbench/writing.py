@@ -173,7 +173,10 @@ def _violators(words: Words, inventory: Inventory, constraint: Constraint) -> tu
 def _about_one_word(error: PhonodslError) -> str:
     """A message that was worded for a file, without its counts and line numbers."""
     if symbols := str(error).partition("\n")[2]:
-        return "Not in the inventory: " + re.sub(r" \([^()]*line 1\)", "", symbols).strip()
+        lines = re.sub(r" ?\([^()]*line 1\)", "", symbols).splitlines()
+        return "Not in the inventory: " + "; ".join(
+            " ".join(line.split()).replace(" :", ":") for line in lines
+        )
     return str(error)
 
 

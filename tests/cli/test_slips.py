@@ -83,6 +83,17 @@ def test_a_name_that_promises_another_format_is_refused(run, command, advice):
     assert not list(Path().glob("o.*"))
 
 
+def test_export_takes_its_format_from_the_name(run):
+    run("export", "g.phon", "-o", "o.tex")
+    assert Path("o.tex").read_text() == run("export", "g.phon", "--to", "latex").stdout
+    assert "--to" in run("export", "g.phon", "-o", "o.txt", status=2).stderr
+    assert "Word opens" in run("export", "g.phon", "-o", "o.docx", status=1).stderr
+
+
+def test_several_words_are_not_taken_for_models(run):
+    assert "put them in a file" in run("score", "g.phon", "p a", "a p", status=2).stderr
+
+
 def test_a_word_needs_no_spaces(run):
     printed = run("score", "finnish-harmony", "talossa", "--format", "json")
     expected = phonodsl.load("finnish-harmony").score("talossa")

@@ -81,7 +81,7 @@ def test_the_tutorial(page, workbench):
     press(page, "Run the comparison")
     expect(page.locator(".scatter")).to_have_count(3)
     expect(page.locator(".table").first).to_contain_text("Pearson r")
-    page.locator("circle[data-form='M R']").first.click(force=True)
+    page.locator(".scatter .label", has_text="M R").first.click()
     expect(page.get_by_label("The chosen word").locator(".tableau")).to_contain_text("SonorityRise")
     press(page, "Diff two grammars", "tab")
     page.get_by_label("Against").select_option("english-onsets-learned.phon")

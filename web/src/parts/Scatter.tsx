@@ -115,6 +115,9 @@ export function Scatter({ items, plot, chosen, onChoose }: Props) {
   const at = points.findIndex(({ item }) => item === chosen);
 
   const nearest = (event: MouseEvent) => {
+    const named = (event.target as SVGElement).dataset.item;
+    const labelled = worst.find(({ item }) => String(item) === named);
+    if (labelled) return labelled;
     const box = (event.currentTarget as Element).getBoundingClientRect();
     const [x, y] = [event.clientX - box.x, event.clientY - box.y].map(
       (d) => (d * WIDTH) / box.width,
@@ -157,6 +160,7 @@ export function Scatter({ items, plot, chosen, onChoose }: Props) {
             <text
               key={item}
               class="label"
+              data-item={item}
               x={x > WIDTH * 0.7 ? x - 9 : x + 9}
               y={y + 4}
               text-anchor={x > WIDTH * 0.7 ? "end" : "start"}
