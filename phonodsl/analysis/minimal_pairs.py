@@ -8,10 +8,13 @@ import numpy as np
 
 from phonodsl.analysis.neighbours import GAP, Neighbours, cells_of, spelled, unspelled
 from phonodsl.engine.matcher import Matcher
+from phonodsl.errors import PhonodslError
 from phonodsl.phonology.arrays import Floats, Ints
+from phonodsl.phonology.encoding import split_form
 from phonodsl.phonology.inventory import Inventory
 from phonodsl.phonology.specification import Constraint
-from phonodsl.phonology.words import Words
+from phonodsl.phonology.words import EMPTY_WORD, Words
+from phonodsl.reporter import quietly
 
 _RULED_OUT = 1e6
 """Stands for the weight of a hard constraint, so that penalties can be subtracted."""
@@ -75,7 +78,17 @@ def telling_pairs(
         target: (forms[0], forms[1])
         for target, pair in found.items()
         for forms in [spelled(np.array([pair.better, pair.worse]), inventory).forms]
+        if all(_reads_back(form, inventory) for form in forms)
     }
+
+
+def _reads_back(form: str, inventory: Inventory) -> bool:
+    """Written out, some segments fuse: a stray diacritic joins the letter before it."""
+    try:
+        with quietly():
+            return (" ".join(split_form(form, inventory)) or EMPTY_WORD) == form
+    except PhonodslError:
+        return False
 
 
 class _Search:
