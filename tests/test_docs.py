@@ -132,7 +132,6 @@ def test_every_page_that_the_source_cites_exists():
     assert [path for path in cited if not (ROOT / path).exists()] == []
 
 
-@pytest.mark.skip(reason="PENDING")
 def test_the_command_reference_is_up_to_date():
     written = runpy.run_path(ROOT / "docs/write_reference.py")["reference"]()
     assert written == (ROOT / "docs/reference.md").read_text(encoding="utf-8")
