@@ -117,7 +117,7 @@ class ClassWords:
     def head(self, members: SegmentSet) -> str:
         """The narrowest major class that holds them all."""
         covering = (noun for noun, head in self.heads.items() if members <= head)
-        return min(covering, key=lambda noun: len(self.heads[noun]))
+        return min(covering, key=lambda noun: (noun == "monophthong", len(self.heads[noun])))
 
     def _noun(
         self, members: SegmentSet, among: SegmentSet | None = None, spelling: str = ""
@@ -181,7 +181,8 @@ class ClassWords:
                 for chosen in combinations(fitting, size):
                     cost = sum(each.cost for each in chosen) + 0.3 * (noun == "segment")
                     # No one calls a palatal a coronal dorsal.
-                    cost += 2 * (len({noun, *(each.word for each in chosen)} & _ARTICULATORS) > 1)
+                    named = {noun, *(each.word.strip("[+]") for each in chosen)}
+                    cost += 3 * (len(named & _ARTICULATORS) > 1)
                     if cost <= most:
                         cost -= 0.4 * sum(bool({a.word, a.feature} & said) for a in chosen)
                         cost += 0.01 * len(head) / len(self.everything) - 0.1 * (noun in said)

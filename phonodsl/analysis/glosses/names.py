@@ -56,8 +56,8 @@ def names(phrases: Phrases) -> list[str]:
             found = [name.replace("Before", "+") for name in found]
         if len(found[0]) > (_LONGEST_SEQUENCE if "+" in found[0] else _LONGEST):
             found = [re.sub("(V)owel(?!s)|(C)onsonant(?![as])", r"\1\2", name) for name in found]
-        if len(found[0]) <= _LONGEST:
-            return [name for name in found if len(name) <= _LONGEST]
+        if len(found[0]) <= _LONGEST + len(namer.scope):
+            return [name for name in found if len(name) <= _LONGEST + len(namer.scope)]
     segments = frozenset().union(*(slot.members for slot in slots_in(phrases.shape.elements)))
     kind = "Cluster" if segments <= phrases.words.consonants else "Sequence"
     return [f"{namer.where}{kind}Shape"]
@@ -100,7 +100,7 @@ class _Namer:
     def _noun(self, noun: Noun) -> str:
         if self.rough and (noun.stem or noun.title.startswith("Certain") or noun.adjectives):
             head = titled(noun.head.split()[0])
-            vague = head in ("Consonant", "Vowel", "Segment") and noun.title != head
+            vague = noun.title not in (head, titled(noun.head))
             return f"Certain{head}" if vague else head
         return noun.title.replace("SonorantConsonant", "Sonorant")
 
@@ -132,6 +132,8 @@ class _Namer:
         link = min(self.shape.links, key=lambda link: link.same)
         first, second = self._title(one), self._title(other)
         both = first if first == second else first + second
+        if self.on_tier and self.phrases.is_any(one):
+            both = second
         where, vocalic = self.where, one.members <= self.phrases.words.vowels
         apart = self.on_tier or link.second > link.first + 1
         if link.kind == "scale":
