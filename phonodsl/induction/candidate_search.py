@@ -1,15 +1,19 @@
 """Where the draft most overpredicts on one tier, and which constraints would mend that."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from phonodsl.induction.criteria import Criterion, best_weight, gain
+from phonodsl.induction.criteria import Criterion, Gain, best_weight, gain
 from phonodsl.induction.draft import Draft, LearnedConstraint
 from phonodsl.induction.projection import Candidate, Projection
 from phonodsl.induction.search import climb, contract, search
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.words import Words
+
+_NOISE = 2
+"""Nats added to the price, for each corpus word that a word of the sample stands for."""
 
 _STARTS = 48
 """Sequences kept from the last climb, and fresh ones added, for each order."""
@@ -49,7 +53,15 @@ class CandidateSearch:
         self.expected = grams.expect(successor, draft.arc_values, draft.lengths, max_arcs)
 
     def estimate(self, sample: Words) -> None:
+        """Roughly. A gain must then also pass what the sample's own noise would give."""
         self.expected = self.projection.grams.count(sample)
+        if isinstance(criterion := self.criterion, Gain):
+            noise = float(sample.counts @ sample.counts / sample.counts.sum())
+            self._costs = (
+                replace(criterion, price=criterion.price + _NOISE * noise)
+                .costs(self.projection.terms)
+                .astype(np.float32)
+            )
 
     def climb(self, orders: range, effort: int) -> None:
         matrix = self.projection.matrix

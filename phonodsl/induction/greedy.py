@@ -108,6 +108,9 @@ def grow(state: LearnerState, orders: range, most: float, settle: Callable[[], N
         else:
             return
         settle()
+        # Each fresh sample offers a few more accidents, so the search would never run dry.
+        if not state.draft.exact and len(chosen[0]) < size / 25:
+            return
 
 
 def _batch_size(state: LearnerState) -> int:

@@ -228,6 +228,8 @@ def _variables(on: Slots, unsuited: Sequence[str]) -> list[str]:
     """The features that take both values on the tier, and the nodes over two or more that vary."""
     varying = {each for each in on.features if len(set(on.values([each])[1:])) > 1}
     nodes = [name for name, node in on.vocabulary.nodes.items() if len(varying & set(node)) > 1]
+    if on.vocalic:  # A rounded vowel may be [+labial], but no one calls that harmony of place.
+        nodes = [name for name in nodes if name in on.vocabulary.spec.nodes]
     return nodes + [
         each
         for each in on.features
