@@ -12,7 +12,7 @@ from phonodsl.induction.search import climb, contract, search
 from phonodsl.phonology.arrays import Floats, Ints
 from phonodsl.phonology.words import Words
 
-_NOISE = 2
+_NOISE = 0.7
 """Nats added to the price, for each corpus word that a word of the sample stands for."""
 
 _STARTS = 48
