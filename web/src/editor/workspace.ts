@@ -100,7 +100,7 @@ function followTyping(): void {
       batch(() => {
         stale.value = !found;
         if (!found) return;
-        tableau.value = found;
+        if (JSON.stringify(found) !== JSON.stringify(tableau.value)) tableau.value = found;
         soundGrammar.value = { name, text };
       });
     });

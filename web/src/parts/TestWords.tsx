@@ -1,3 +1,4 @@
+import { useMemo } from "preact/hooks";
 import { stale, tableau, testWords, wordInHand } from "../editor/workspace";
 import { grammarName } from "../project";
 import { Command } from "./Command";
@@ -20,6 +21,13 @@ export function TestWords({ onChoose }: { onChoose: (constraint: string) => void
     if (row < inHand) wordInHand.value = "";
     else list(listed.toSpliced(row - inHand, 1));
   };
+  // With thousands of cells, it is drawn again only when it changes, not at every keystroke.
+  const table = useMemo(
+    () =>
+      shown &&
+      shown.words.length > 0 && <Tableau tableau={shown} onChoose={onChoose} onRemove={remove} />,
+    [shown, onChoose, inHand, listed],
+  );
   const paste = (event: ClipboardEvent) => {
     const text = event.clipboardData?.getData("text") ?? "";
     if (!/\n./.test(text)) return;
@@ -57,9 +65,7 @@ export function TestWords({ onChoose }: { onChoose: (constraint: string) => void
             </p>
           </Empty>
         )}
-        {shown && shown.words.length > 0 && (
-          <Tableau tableau={shown} onChoose={onChoose} onRemove={remove} />
-        )}
+        {table}
         {shown && shown.omitted > 0 && (
           <p class="hint">{shown.omitted} more are not shown. Share can score a whole list.</p>
         )}
