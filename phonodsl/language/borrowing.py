@@ -60,7 +60,7 @@ class _Copying:
         self._target, self._source = target, source
         self._reading = read(self_contained(source))  # Included declarations may be needed too.
         self._names: dict[tuple[str, str], str] = {}
-        self._taken = {*target.inventory.codes, *target.inventory.features}
+        self._taken = set(target.inventory.codes)
         self._taken |= {name for kind in _KINDS for name in _declared(target, kind)}
 
     def constraint(self, wanted: Constraint, weighted: bool) -> str:

@@ -73,8 +73,8 @@ def test_the_tutorial(page, workbench):
     for finding in page.locator(".finding").all()[:5]:
         press(finding, "Take into mine")
         expect(finding).to_contain_text(re.compile("Taken|has this already"))
-    taken = page.locator(".finding", has_text="Taken").last.locator("code").last.inner_text()
-    workbench.wait_until(lambda: taken in workbench.text_of("english-onsets.phon"))
+    taken = page.locator(".finding", has_text="Taken").last.get_attribute("aria-label")
+    workbench.wait_until(lambda: f" {taken}:" in workbench.text_of("english-onsets.phon"))
 
     go(page, "Compare")
     page.get_by_label("english-onsets-learned.phon").check()
