@@ -73,7 +73,7 @@ class BlockMoves:
 
     def meetings(self, ahead: Floats, behind: Floats) -> Floats:
         before, after = np.ascontiguousarray(ahead.T), np.ascontiguousarray(behind.T)
-        found = np.empty_like(self._values)
+        found: Floats = np.empty_like(self._values)
         band = _CACHE_FLOATS // (self._targets.shape[1] * len(ahead)) + 1
         for first in range(0, len(found), band):
             blocks = slice(first, first + band)
@@ -105,7 +105,7 @@ class SparseMoves:
 
     def meetings(self, ahead: Floats, behind: Floats) -> Floats:
         before, after = np.ascontiguousarray(ahead.T), np.ascontiguousarray(behind.T)
-        found = np.empty_like(self._values)
+        found: Floats = np.empty_like(self._values)
         band = _CACHE_FLOATS // (found.shape[1] * len(ahead)) + 1
         for first in range(0, len(found), band):
             rows = slice(first, first + band)

@@ -15,11 +15,11 @@ def spaced_codes(text: str, codes: Mapping[str, int], unknown: int) -> Ints:
     >>> spaced_codes("ts a\nt sa\n", {"a": 0, "t": 1, "ts": 2, "\n": 3}, -1).tolist()
     [2, 0, 3, 1, -1, 3]
     """
-    letters = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), np.uint32)
-    inside = (letters != _SPACE) & (letters != _LINE_BREAK)
-    places = np.flatnonzero((letters[1:] == _LINE_BREAK) | inside[1:] & ~inside[:-1]) + 1
+    points = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), np.uint32)
+    inside = (points != _SPACE) & (points != _LINE_BREAK)
+    places = np.flatnonzero((points[1:] == _LINE_BREAK) | inside[1:] & ~inside[:-1]) + 1
     numbers, moves, found = _trie(codes, unknown)
-    letters = numbers.take(letters, mode="clip")
+    letters = numbers.take(points, mode="clip")
 
     # All symbols are read together, a letter at a time, and most end after the first.
     nodes = moves[1].take(letters.take(places))

@@ -26,13 +26,20 @@ def test_predicts_scholes_ratings_from_the_dictionarys_onsets():
     assert table.query("group == 'all' and model == 'learn'").pearson.iloc[0] >= 0.91
 
 
-@pytest.mark.xfail(reason="With a core and a baseline, tuned r is 0.93.", strict=True)
-def test_predicts_scholes_ratings(reference):
+@pytest.fixture(scope="module")
+def scholes(reference):
     english = reference / "english"
     learned = phonodsl.learn(english / "hw2008_features.tsv", english / "hw2008_onsets.tsv")
-    overall = phonodsl.evaluate(learned, ratings=english / "scholes1966_onsets.tsv").iloc[0]
-    assert overall.pearson_tuned >= 0.94
-    assert overall.pearson >= 0.92
+    return phonodsl.evaluate(learned, ratings=english / "scholes1966_onsets.tsv").iloc[0]
+
+
+def test_predicts_scholes_ratings(scholes):
+    assert scholes.pearson >= 0.92
+
+
+@pytest.mark.xfail(reason="With a core and a baseline, tuned r is 0.937.", strict=True)
+def test_predicts_scholes_ratings_once_tuned(scholes):
+    assert scholes.pearson_tuned >= 0.94
 
 
 def test_oe_finds_most_of_hayes_and_wilsons_table_4(reference):
