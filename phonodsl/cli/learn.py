@@ -60,7 +60,7 @@ def command(
         _summarise(learned, words, settings, detail, beside_grammar=output in (None, "-"))
     opening = "Interrupted after learning" if status else "Learned"
     ending = f": {output}" if output else "."
-    click.echo(f"{opening} {added} constraint{'s' * (added != 1)}{ending}", err=True)
+    click.echo(f"{opening} {added} constraint{'' if added == 1 else 's'}{ending}", err=True)
     raise SystemExit(status)
 
 
