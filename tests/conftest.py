@@ -13,10 +13,11 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """The networks' modules can't be imported for their doctests without the `neural` extra."""
+    """The networks' doctests can't run without the `neural` extra."""
     if not find_spec("torch"):
-        networks = config.rootpath / "phonodsl/models/backends/neural"
-        config.option.ignore = [*(config.option.ignore or ()), str(networks)]
+        models = config.rootpath / "phonodsl/models"
+        networks = [models / "backends/neural", *models.glob("kinds/rnn_*.py")]
+        config.option.ignore = [*(config.option.ignore or ()), *map(str, networks)]
 
 
 @pytest.fixture(scope="session", autouse=True)
