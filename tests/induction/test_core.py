@@ -110,6 +110,13 @@ def test_english(reference):
     assert not any("^" in source for source in sources(core))
 
 
+def test_an_onset_that_begins_many_words_is_not_banned_within_syllables():
+    core = phonodsl.learn(None, "cmu", core=True)
+    assert any("onset" in source for source in sources(core))
+    night, snow, engma = core.score(["N AY1 T", "S N OW1", "NG AY1 T"]).penalty
+    assert night == snow == 0 and engma > 3
+
+
 def test_turkish(reference):
     files = (f"turkish/original/dai2025_Turkish{name}.txt" for name in ("Features", "LearningData"))
     core = core_of(reference, *files)

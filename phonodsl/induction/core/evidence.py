@@ -104,13 +104,28 @@ class Evidence:
     def _attested(self, tier: Tier | None, order: int) -> Floats:
         observed, expected = self._tiers[tier].observed, self._expected(tier)
         attested = self.attested(observed[order - 1], expected[order - 1])
-        if order == 2 and len(observed) > 2:
-            # A pair that is rare on the whole may be at home at one edge, as sn is in English.
-            # A cluster that begins many words is legal, though chance would give it still more.
-            initial = self.attested(observed[2][0], expected[2][0], _COMMON_RATIO)
-            final = self.attested(observed[2][..., 0], expected[2][..., 0])
-            return np.maximum(attested, np.maximum(initial, final))
-        return attested
+        if order != 2:
+            return attested
+        at_edges = self._attested_at_edges(tier)
+        if isinstance(tier, View) and tier.piece in ("onset", "coda"):
+            # What begins many words is a legal onset, and what ends many a legal coda.
+            of_words = self._attested_at_edges(tier.base)
+            at_edges += of_words[:1] if tier.piece == "onset" else of_words[1:]
+        return np.maximum.reduce([attested, *at_edges])
+
+    def _attested_at_edges(self, tier: Tier | None) -> list[Floats]:
+        """The well-attested pairs at the start and at the end, if the tier counts triples.
+
+        A pair that is rare on the whole may be at home at one edge, as sn is in English. A cluster
+        that begins many words is legal, though chance would give it still more.
+        """
+        if tier not in self._tiers or len(self._tiers[tier].observed) < 3:
+            return []
+        observed, expected = self._tiers[tier].observed[2], self._expected(tier)[2]
+        return [
+            self.attested(observed[0], expected[0], _COMMON_RATIO),
+            self.attested(observed[..., 0], expected[..., 0]),
+        ]
 
     def overreaches(self, ban: Ban, cells: Bools) -> bool:
         """Whether any of these n-grams of the ban's is well attested."""
