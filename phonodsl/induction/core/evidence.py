@@ -107,10 +107,9 @@ class Evidence:
         if order != 2:
             return attested
         at_edges = self._attested_at_edges(tier)
-        if isinstance(tier, View) and tier.piece in ("onset", "coda"):
-            # What begins many words is a legal onset, and what ends many a legal coda.
-            of_words = self._attested_at_edges(tier.base)
-            at_edges += of_words[:1] if tier.piece == "onset" else of_words[1:]
+        if isinstance(tier, View) and tier.piece == "onset":
+            # What begins many words is a legal onset.
+            at_edges += self._attested_at_edges(tier.base)[:1]
         return np.maximum.reduce([attested, *at_edges])
 
     def _attested_at_edges(self, tier: Tier | None) -> list[Floats]:
